@@ -1,0 +1,1 @@
+"""Pixels to scored blobs, texts, arrows and arrowheads."""

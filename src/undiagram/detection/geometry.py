@@ -1,0 +1,110 @@
+"""Boxes ``(x0, y0, x1, y1)`` and polylines (arrays of shape (N, 2))."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Box = tuple[float, float, float, float]
+
+
+def bounds(points: Array) -> Box:
+    low, high = points.min(0), points.max(0)
+    return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def grown(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def size(box: Box) -> tuple[float, float]:
+    return box[2] - box[0], box[3] - box[1]
+
+
+def area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def centre(box: Box) -> Array:
+    return np.array([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2])
+
+
+def around(x: float, y: float, width: float, height: float) -> Box:
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def corners(box: Box) -> Array:
+    """Clockwise from the top left."""
+    return np.array([(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])], float)
+
+
+def shared_area(a: Box, b: Box) -> float:
+    return max(0.0, min(a[2], b[2]) - max(a[0], b[0])) * max(0.0, min(a[3], b[3]) - max(a[1], b[1]))
+
+
+def share_inside(inner: Box, outer: Box) -> float:
+    """How much of ``inner`` lies in ``outer``, from 0 to 1."""
+    return shared_area(inner, outer) / max(area(inner), 1e-6)
+
+
+def iou(a: Box, b: Box) -> float:
+    shared = shared_area(a, b)
+    return shared / max(area(a) + area(b) - shared, 1e-6)
+
+
+def box_gap(a: Box, b: Box) -> float:
+    return float(np.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0)))
+
+
+def box_distances(points: Array, box: Box) -> Array:
+    """Distance from each point to the box's border: positive outside, negative inside."""
+    beyond = np.maximum(np.array(box[:2]) - points, points - np.array(box[2:]))
+    distances: Array = np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(-1), 0)
+    return distances
+
+
+def unit(vectors: Array) -> Array:
+    units: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    return units
+
+
+def perpendicular(vectors: Array) -> Array:
+    return vectors[..., ::-1] * np.array([-1.0, 1.0])
+
+
+def distances_along(path: Array) -> Array:
+    return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+
+
+def length(path: Array) -> float:
+    return float(distances_along(path)[-1])
+
+
+def points_at(path: Array, distances: Array) -> Array:
+    along = distances_along(path)
+    return np.stack([np.interp(distances, along, path[:, 0]), np.interp(distances, along, path[:, 1])], -1)
+
+
+def resampled(path: Array, spacing: float) -> Array:
+    """At least two evenly spaced points, from one end of the path to the other."""
+    total = length(path)
+    return points_at(path, np.linspace(0, total, max(2, round(total / spacing) + 1)))
+
+
+def trimmed(path: Array, start: float, end: float) -> Array:
+    """The path without its first ``start`` and last ``end`` pixels."""
+    along = distances_along(path)
+    first, last = points_at(path, np.array([start, along[-1] - end]))
+    return np.vstack([first, path[(along > start + 0.01) & (along < along[-1] - end - 0.01)], last])
+
+
+def end_direction(path: Array, reach: float) -> Array:
+    """The unit vector with which the path arrives at its last point."""
+    return unit(path[-1] - points_at(path[::-1], np.array([reach]))[0])

@@ -1,0 +1,1 @@
+"""The generator, the networks and their trainers. Nothing that parses imports this."""

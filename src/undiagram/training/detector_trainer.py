@@ -1,0 +1,160 @@
+"""Trains the detector on generated scenes, drawn as it goes."""
+
+import json
+import os
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import cv2
+import safetensors.torch
+import torch
+from torch import Tensor, distributed
+from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
+
+from undiagram.training.export import export_detector
+from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.rendering import generate
+from undiagram.training.losses import detector_losses
+from undiagram.training.muon import muon_update
+from undiagram.training.network import Detector
+from undiagram.training.targets import paint_targets
+
+CHECKPOINT_NAME = "detector.safetensors"
+_MUON_RATE = 0.012
+_ADAM_RATE = 0.004
+_WARM_UP_STEPS = 40
+_COOLING_SHARE = 0.5
+_STEPS_PER_CHECKPOINT = 100
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    batch: int
+    crop: int
+    seed: int
+
+
+class _Crops(Dataset[tuple[Tensor, Tensor]]):
+    """Sample number N is the same in every run with the same seed."""
+
+    def __init__(self, pack: Path, schedule: Schedule) -> None:
+        self._pack, self._schedule = pack, schedule
+        self._assets: Assets | None = None  # opened in the process that draws
+
+    def __getitem__(self, number: int) -> tuple[Tensor, Tensor]:
+        self._assets = self._assets or Assets(self._pack)
+        crop = self._schedule.crop
+        rendering = generate(self._assets, f"detector {self._schedule.seed} {number}", crop)
+        return torch.from_numpy(rendering.pixels), torch.from_numpy(paint_targets(rendering.scene, crop, crop))
+
+
+class _Learner:
+    """The network with all that its optimisers remember."""
+
+    def __init__(self, seed: int, device: str) -> None:
+        torch.manual_seed(seed)
+        self.network = Detector().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.step = 0
+        named = dict(self.network.named_parameters())
+        self._convolutions = {name: p for name, p in named.items() if p.ndim == 4 and not name.startswith("head")}
+        self._velocities = {f"velocity.{name}": torch.zeros_like(p) for name, p in self._convolutions.items()}
+        self._adam = torch.optim.Adam(
+            [p for name, p in named.items() if name not in self._convolutions], betas=(0.9, 0.98)
+        )
+
+    def update(self, pace: float) -> None:
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0)
+        for weight, velocity in zip(self._convolutions.values(), self._velocities.values(), strict=True):
+            muon_update(weight, weight.grad, velocity, _MUON_RATE * pace)
+        self._adam.param_groups[0]["lr"] = _ADAM_RATE * pace
+        self._adam.step()
+        self.network.zero_grad()
+        self.step += 1
+
+    def save(self, path: Path, schedule: Schedule) -> None:
+        tensors = {f"network.{name}": tensor for name, tensor in self.network.state_dict().items()} | self._velocities
+        for index, moments in self._adam.state_dict()["state"].items():
+            tensors |= {f"adam.{index}.{name}": moment for name, moment in moments.items()}
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()} | {
+            "step": torch.tensor(self.step)
+        }
+        partial = path.with_suffix(".partial")
+        safetensors.torch.save_file(tensors, partial, {"schedule": json.dumps(asdict(schedule))})
+        partial.replace(path)
+
+    def restore(self, path: Path) -> None:
+        tensors = safetensors.torch.load_file(path)
+        self.step = int(tensors["step"])
+        self.network.load_state_dict({name: tensors[f"network.{name}"] for name in self.network.state_dict()})
+        for name, velocity in self._velocities.items():
+            velocity.copy_(tensors[name])
+        adam = self._adam.state_dict()
+        for key, moment in tensors.items():
+            if key.startswith("adam."):
+                _, index, name = key.split(".")
+                adam["state"].setdefault(int(index), {})[name] = moment
+        self._adam.load_state_dict(adam)
+
+
+def _pace(step: int, steps: int) -> float:
+    return min(1.0, (step + 1) / _WARM_UP_STEPS, (steps - step) / (steps * _COOLING_SHARE))
+
+
+def _average_gradients(network: Detector, processes: int) -> None:
+    gradients = [parameter.grad for parameter in network.parameters() if parameter.grad is not None]
+    flat = torch.cat([gradient.flatten() for gradient in gradients]) / processes
+    distributed.all_reduce(flat)
+    for gradient, mean in zip(gradients, flat.split([gradient.numel() for gradient in gradients]), strict=True):
+        gradient.copy_(mean.view(gradient.shape))
+
+
+def _train_share(
+    rank: int, processes: int, meeting_point: str, pack: Path, folder: Path, schedule: Schedule, device: str
+) -> None:
+    cv2.setNumThreads(1)
+    cores = os.cpu_count() or 1
+    torch.set_num_threads(max(1, cores // processes))
+    if processes > 1:
+        distributed.init_process_group("gloo", init_method=meeting_point, rank=rank, world_size=processes)
+    learner, checkpoint = _Learner(schedule.seed, device), folder / CHECKPOINT_NAME
+    if checkpoint.exists():
+        learner.restore(checkpoint)
+    shares = [
+        range(step * schedule.batch + rank, (step + 1) * schedule.batch, processes)
+        for step in range(learner.step, schedule.steps)
+    ]
+    batches = DataLoader(_Crops(pack, schedule), batch_sampler=shares, num_workers=0 if device == "cpu" else cores - 1)  # type: ignore[arg-type]
+    progress = tqdm(batches, initial=learner.step, total=schedule.steps, disable=rank > 0, unit="step", mininterval=2)
+    recent: dict[str, float] = {}
+    for pixels, truth in progress:
+        losses = detector_losses(learner.network(pixels.to(device).permute(0, 3, 1, 2).float()), truth.to(device))
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        if processes > 1:
+            _average_gradients(learner.network, processes)
+        learner.update(_pace(learner.step, schedule.steps))
+        recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
+        progress.set_postfix(recent, refresh=False)
+        if rank == 0 and (learner.step % _STEPS_PER_CHECKPOINT == 0 or learner.step == schedule.steps):
+            learner.save(checkpoint, schedule)
+    if rank == 0:
+        export_detector(learner.network.cpu(), folder)
+    if processes > 1:
+        distributed.destroy_process_group()
+
+
+def train_detector(pack: Path, folder: Path, schedule: Schedule, device: str, processes: int) -> None:
+    """Train, or go on from the checkpoint in ``folder``, and write ``detector.onnx`` there.
+
+    On a CPU one process per core beats threads, since drawing scenes is single-threaded.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    processes = min(processes, schedule.batch) if device == "cpu" else 1
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments = (processes, Path(scratch, "store").as_uri(), pack, folder, schedule, device)
+        if processes == 1:
+            _train_share(0, *arguments)
+        else:
+            torch.multiprocessing.spawn(_train_share, arguments, processes)  # type: ignore[attr-defined,no-untyped-call]

@@ -1,0 +1,1 @@
+"""Draws random diagrams together with their exact truth."""

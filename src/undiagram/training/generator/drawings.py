@@ -1,0 +1,124 @@
+"""Pictures that hold no links: labelled drawings, galleries, tables, charts and prose."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array
+from undiagram.training.generator import arrows, furniture, lettering, paint, pictures, shapes
+from undiagram.training.generator.nodes import NodeMaker
+from undiagram.training.generator.scene import Layer, Scene, Thing
+from undiagram.training.generator.theme import FONT_SIZE
+
+
+def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
+    """Name some of a picture's ``spots`` with text at the end of a line."""
+    dice, middle = scene.dice, geometry.centre(subject.box)
+    half = np.array(geometry.size(subject.box)) / 2
+    style = replace(scene.theme.new_arrow(block=False), corner_radius=0, tail_mark="none")
+    headed, level, elbowed, boxed = dice.chance(0.35), dice.chance(0.35), dice.chance(0.15), dice.chance(0.1)
+    dotted = not headed and dice.chance(0.2)
+    for _ in range(count):
+        spot, block = spots[dice.randrange(len(spots))], lettering.name_block(scene)
+        out = geometry.unit((spot - middle) / half + (dice.gauss(0, 0.3), dice.gauss(0, 0.3)))
+        out = np.array([np.sign(out[0]) or 1.0, 0]) if level else out
+        to_edge = np.min((half - np.sign(out) * (spot - middle)) / np.maximum(np.abs(out), 1e-3))
+        start = spot + out * max(16, to_edge * dice.choice((1, 1, 0.6)) + dice.uniform(0, 45))
+        path = np.array([start, spot])
+        facing = np.array([np.sign(out[0]), 0]) if abs(out[0]) > 0.45 else np.array([0, np.sign(out[1])])
+        if elbowed and not level:
+            path = np.vstack([start + facing * dice.uniform(10, 35), path])
+        at = path[0] + facing * (np.array([block.width, block.height]) / 2 + dice.uniform(2, 6))
+        room = geometry.around(at[0], at[1], block.width + 8, block.height + 6)
+        if any(geometry.shared_area(room, box) for box in scene.occupied if box != subject.box):
+            continue
+        if boxed:
+            shapes.paint_outline(scene, geometry.corners(room), scene.theme.box(), Layer.TEXT)
+        name = scene.add_thing(None, lettering.write(scene, block, at, "pointer", subject.blob))
+        for end in [spot] + [spot + (dice.uniform(-25, 25), dice.uniform(-25, 25))] * dice.chance(0.1):
+            line = np.vstack([path[:-1], end])
+            arrows.add_arrow(scene, line, style, (name, subject), (False, headed), leader=True)
+            if dotted:
+                scene.layers[Layer.ARROWS].drawCircle(*end, style.width + 1.2, paint.fill(style.colour))
+
+
+def labelled_drawing(scene: Scene) -> None:
+    dice, left = scene.dice, 0.0
+    for _ in range(dice.choice((1, 1, 1, 2))):
+        side = dice.scale(150, 460)
+        picture = pictures.make_picture(
+            scene, dice.weighted({"sketch": 6, "art": 2, "shaded": 2, "line": 2, "photo": 1.2}), side
+        )
+        width, height = pictures.fitted_size(picture, side)
+        subject = scene.add_thing(pictures.draw_picture(scene, picture, (left, 0, left + width, height)), None)
+        spots = np.argwhere(picture[::3, ::3, 3] > 20)[:, ::-1] * 3 * width / picture.shape[1] + (left, 0)
+        if len(spots):
+            add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16)))
+            for _ in range(dice.choice((0, 0, 2, 5))):
+                block, at = lettering.name_block(scene), spots[dice.randrange(len(spots))]
+                if not any(
+                    geometry.box_gap(geometry.around(*at, block.width, block.height), text.box) < 5
+                    for text in scene.texts
+                ):
+                    lettering.write(scene, block, at, "region", subject.blob)
+        left += width + dice.uniform(60, 200)
+
+
+def annotate_nodes(scene: Scene) -> None:
+    """Leader lines on the pictures of a diagram that also has links."""
+    for thing in [thing for thing in scene.things if thing.blob and thing.blob.kind == "picture"][:4]:
+        spots = geometry.centre(thing.box) + scene.dice.arrays().uniform(-0.3, 0.3, (8, 2)) * geometry.size(thing.box)
+        add_leaders(scene, thing, spots, scene.dice.randint(0, 3))
+
+
+def gallery(scene: Scene) -> None:
+    dice = scene.dice
+    maker = NodeMaker(scene, {"picture": 1} if dice.chance(0.8) else {"card": 1, "dot": 0.5})
+    columns, gap = dice.randint(2, 5), dice.scale(4, 40)
+    plans = [maker.plan() for _ in range(columns * dice.randint(1, 3))]
+    pitch = np.array([max(plan.width for plan in plans), max(plan.height for plan in plans)]) + gap
+    ruled = dice.chance(0.3)
+    for number, plan in enumerate(plans):
+        at = pitch * (number % columns, number // columns)
+        plan.place(at)
+        if ruled:
+            scene.layers[Layer.GROUPS].drawRect(
+                paint.rect(geometry.around(*at, *pitch)), paint.stroke(scene.theme.ink, 1)
+            )
+
+
+def _chart(scene: Scene) -> None:
+    dice, canvas = scene.dice, scene.layers[Layer.NODES]
+    width, height, count = dice.uniform(180, 400), dice.uniform(120, 280), dice.randint(4, 9)
+    pen = paint.stroke(scene.theme.ink, dice.uniform(0.7, 2))
+    canvas.drawPath(paint.polyline(np.array([(0, 0), (0, height), (width, height)])), pen)
+    xs = (np.arange(count) + 0.5) * width / count
+    for _ in range(dice.randint(1, 3)):
+        ys, colour = dice.arrays().uniform(0.05, 0.9, count) * height, paint.vivid(dice)
+        if dice.chance(0.5):
+            canvas.drawPath(paint.polyline(np.stack([xs, ys], 1)), paint.stroke(colour, dice.uniform(1, 3)))
+            continue
+        for x, y in zip(xs, ys, strict=True):
+            canvas.drawRect(paint.rect((x - 10, y, x + 10, height)), paint.fill(colour))
+    ruled = dice.chance(0.5)
+    for x, y in zip(xs, np.linspace(0, height, count), strict=True):
+        canvas.drawLine(-4, y, width if ruled else 0, y, paint.stroke(scene.theme.ink, 0.4))
+        for at in ((x, height + 12), (-18, y)):
+            lettering.write_if_free(scene, lettering.set_text(scene, str(dice.randint(0, 200))), np.array(at), "misc")
+    scene.occupied.append((0, 0, width, height))
+
+
+def document(scene: Scene) -> None:
+    dice = scene.dice
+    match dice.choice(("chart", "table", "prose")):
+        case "chart":
+            _chart(scene)
+        case "table":
+            furniture.add_table(scene, np.zeros(2), dice.randint(2, 5), dice.randint(3, 10))
+        case _:
+            top, columns = 0.0, dice.randint(35, 80)
+            for _ in range(dice.randint(1, 4)):
+                block = lettering.set_text(scene, lettering.phrase(scene, dice.randint(12, 50)), FONT_SIZE, columns, 0)
+                lettering.write(scene, block, np.array([block.width / 2, top + block.height / 2]), "note")
+                top += block.height + dice.uniform(12, 30)

@@ -1,0 +1,132 @@
+"""What surrounds a diagram: titles, notes, legends, tables, frames and backdrops."""
+
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array, Box
+from undiagram.training.generator import lettering, paint, pictures
+from undiagram.training.generator.scene import Layer, Scene
+from undiagram.training.generator.theme import FONT_SIZE, random_dash
+
+
+def add_table(scene: Scene, corner: Array, columns: int, rows: int) -> None:
+    dice, canvas = scene.dice, scene.layers[Layer.GROUPS]
+    blocks = [lettering.set_text(scene, lettering.phrase(scene, 1)) for _ in range(columns * rows)]
+    pitch = np.array([max(block.width for block in blocks) + dice.uniform(8, 30), dice.uniform(18, 32)])
+    pen, boxed = paint.stroke(scene.theme.ink, dice.uniform(0.4, 1.4)), dice.chance(0.7)
+    for number, block in enumerate(blocks):
+        at = corner + pitch * (number % columns + 0.5, number // columns + 0.5)
+        x0, y0, x1, y1 = geometry.around(at[0], at[1], *pitch)
+        canvas.drawRect(paint.rect((x0, y0 if boxed else y1, x1, y1)), pen)
+        lettering.write(scene, block, at, "misc")
+        scene.occupied.append((x0, y0, x1, y1))
+
+
+def _add_legend(scene: Scene, corner: Array) -> None:
+    dice, canvas = scene.dice, scene.layers[Layer.GROUPS]
+    lines, boxes = dice.chance(0.4), []
+    for row in range(dice.randint(2, 4)):
+        block, (x, y) = lettering.set_text(scene, lettering.phrase(scene, dice.randint(1, 2))), corner + (0, row * 20)
+        canvas.drawRect(
+            paint.rect((x, y - 1, x + 22, y + 1) if lines else (x + 8, y - 6, x + 22, y + 6)),
+            paint.fill(paint.vivid(dice)),
+        )
+        boxes.append(lettering.write(scene, block, np.array([x + 28 + block.width / 2, y]), "misc").box)
+    frame = geometry.grown((corner[0], *geometry.union(boxes)[1:]), 6)
+    scene.occupied.append(frame)
+    if dice.chance(0.5):
+        canvas.drawRect(paint.rect(frame), paint.stroke(scene.theme.ink, 0.8))
+
+
+def _add_sections(scene: Scene, box: Box) -> None:
+    """Bands or dividers across the diagram, each with its title."""
+    dice, canvas = scene.dice, scene.layers[Layer.BACKDROP]
+    axis, tinted, upright = int(dice.chance(0.7)), dice.chance(0.55), dice.chance(0.3)
+    pen = paint.stroke(
+        paint.mixed(scene.theme.ink, scene.theme.paper, dice.uniform(0, 0.6)),
+        1,
+        random_dash(dice, 1) if dice.chance(0.5) else (),
+    )
+    cuts = np.linspace(box[axis] - 8, box[axis + 2] + 8, dice.randint(3, 5))
+    for low, high in zip(cuts, cuts[1:], strict=False):
+        band = (box[0] - 110, low, box[2] + 20, high) if axis else (low, box[1] - 40, high, box[3] + 20)
+        if tinted:
+            canvas.drawRect(paint.rect(band), paint.fill(paint.mixed(paint.pastel(dice), scene.theme.paper, 0.4)))
+        elif low > cuts[0]:
+            canvas.drawLine(band[0], band[1], *((band[2], band[1]) if axis else (band[0], band[3])), pen)
+        block = lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.25))
+        turned = bool(axis and upright)
+        reach = block.width if axis and not turned else block.height
+        at = np.array([box[1 - axis] - 12 - reach / 2, (low + high) / 2])[:: 1 if axis else -1]
+        lettering.write(scene, block, at, "section", degrees=-90 * turned)
+
+
+def _add_scenery(scene: Scene, box: Box) -> None:
+    dice, canvas = scene.dice, scene.layers[Layer.BACKDROP]
+    sky, land = (paint.mixed(paint.any_colour(dice), scene.theme.paper, dice.uniform(0.3, 0.8)) for _ in range(2))
+    canvas.drawRect(paint.rect(box), paint.gradient(sky, scene.theme.paper, (0, box[1], 0, box[3])))
+    x = np.linspace(box[0], box[2], 30)
+    for level in sorted(dice.uniform(0.3, 0.9) for _ in range(dice.randint(0, 3))):
+        y = box[1] + (box[3] - box[1]) * (level + dice.uniform(0, 0.1) * np.sin(x / dice.uniform(30, 150)))
+        hill = np.vstack([np.stack([x, y], 1), geometry.corners(box)[2:]])
+        canvas.drawPath(paint.polyline(hill, closed=True), paint.fill(paint.mixed(land, paint.any_colour(dice), 0.2)))
+    if dice.chance(0.5):
+        texture = pictures.to_bytes(128 + pictures.noise(dice, 120, 160, dice.uniform(0.5, 1)) * 50)
+        pictures.draw_picture(
+            scene, np.dstack([texture, np.full((120, 160), dice.randint(20, 70), np.uint8)]), box, Layer.BACKDROP
+        )
+
+
+def _add_graph_paper(scene: Scene, box: Box) -> None:
+    canvas, pitch = scene.layers[Layer.BACKDROP], scene.dice.uniform(8, 20)
+    pen = paint.stroke(paint.mixed(scene.theme.paper, scene.theme.ink, scene.dice.uniform(0.04, 0.14)), 0.8)
+    for x in np.arange(box[0], box[2], pitch):
+        canvas.drawLine(x, box[1], x, box[3], pen)
+    for y in np.arange(box[1], box[3], pitch):
+        canvas.drawLine(box[0], y, box[2], y, pen)
+
+
+def furnish(scene: Scene) -> Box:
+    """Surround the diagram and return the box of the whole page."""
+    dice, box, textbook = scene.dice, scene.extent(), scene.theme.illustrated
+    if dice.chance(0.1):
+        _add_sections(scene, box)
+    if dice.chance(0.07):
+        _add_legend(scene, np.array([box[2] + 24, dice.uniform(box[1], box[3])]))
+    elif dice.chance(0.02):
+        add_table(scene, np.array([box[2] + 24, box[1]]), 2, dice.randint(2, 4))
+    for _ in range(dice.choice((0, 0, 0, 1, 3))):
+        at = np.array([dice.uniform(box[0], box[2]), dice.uniform(box[1], box[3])])
+        block = lettering.name_block(scene, wordy=dice.chance(0.5))
+        room = geometry.grown(geometry.around(at[0], at[1], block.width, block.height), 20)
+        if scene.is_free(room) and all(
+            geometry.box_distances(geometry.resampled(a.path, 8), room).min() > 0 for a in scene.arrows
+        ):
+            lettering.write(scene, block, at, "misc")
+    for role, likelihood, size, words, side in (
+        ("title", 0.4 if textbook else 0.15, dice.uniform(1.1, 2.2), dice.randint(2, 5), dice.weighted({-1: 5, 1: 1})),
+        ("note", 0.12, dice.uniform(0.85, 1.1), dice.randint(6, 25), 1),
+        ("misc", 0.12, dice.uniform(0.6, 0.9), dice.randint(1, 4), 1),
+    ):
+        if dice.chance(likelihood):
+            box = scene.extent()
+            block = lettering.set_text(
+                scene, lettering.phrase(scene, words), FONT_SIZE * size, max(20, int((box[2] - box[0]) / 7 / size))
+            )
+            x = dice.choice(
+                (box[0] + block.width / 2, (box[0] + box[2]) / 2, (box[0] + box[2]) / 2, box[2] - block.width / 2)
+            )
+            lettering.write(
+                scene, block, np.array([x, box[2 + side] + side * (block.height / 2 + dice.uniform(8, 30))]), role
+            )
+    page = geometry.grown(scene.extent(), dice.choice((1, 1, dice.uniform(3, 30), dice.uniform(3, 30))))
+    if dice.chance(0.2 if textbook else 0.03):
+        _add_scenery(scene, page)
+    elif dice.chance(0.04):
+        _add_graph_paper(scene, page)
+    if dice.chance(0.08):
+        page = geometry.grown(page, 6)
+        scene.layers[Layer.BACKDROP].drawRect(
+            paint.rect(geometry.grown(page, -2)), paint.stroke(scene.theme.ink, dice.uniform(0.6, 3))
+        )
+    return page

@@ -1,0 +1,240 @@
+"""Nodes are planned first, so that a layout knows their sizes, and then placed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array, Box
+from undiagram.training.generator import lettering, paint, pictures, shapes
+from undiagram.training.generator.lettering import Block
+from undiagram.training.generator.scene import Layer, Scene, Thing, TrueBlob
+from undiagram.training.generator.theme import FONT_SIZE
+
+_SHAPES = {
+    "rectangle": 10, "rounded": 6, "stadium": 2, "ellipse": 2, "circle": 1.2, "diamond": 3, "parallelogram": 1.2,
+    "hexagon": 0.5, "cylinder": 0.8, "queue": 0.3, "document": 0.5, "process": 0.4, "note": 0.3, "cube": 0.3,
+    "stack": 0.4, "cloud": 0.3, "trapezoid": 0.25, "triangle": 0.2, "step": 0.15, "input": 0.15, "tag": 0.1,
+    "delay": 0.15,
+}  # fmt: skip
+_ROOM_FOR_TEXT = {"diamond": 1.55, "triangle": 1.8, "ellipse": 1.2, "circle": 1.1, "cloud": 1.4}
+_CAPTION_SIDES = {(0, 1): 7, (0, -1): 1.6, (1, 0): 1, (-1, 0): 0.8}
+
+
+@dataclass
+class Plan:
+    width: float
+    height: float
+    place: Callable[[Array], Thing]  # draws the node around a centre
+
+
+def add_caption(scene: Scene, blob: TrueBlob, block: Block, at: Array, enclosed: bool) -> Thing:
+    """``enclosed`` makes arrows stop at the caption as well as at the blob."""
+    text = lettering.write(scene, block, at, "caption", blob)
+    thing = scene.add_thing(blob, text)
+    if enclosed:
+        thing.region = shapely.union(thing.region, shapely.box(*geometry.grown(text.box, 1))).convex_hull
+    return thing
+
+
+def add_badge(scene: Scene, box: Box, layer: Layer = Layer.NODES) -> None:
+    """A small icon that decorates a shape and is no node itself."""
+    kind = scene.dice.choice(("icon", "glyph", "tile"))
+    pictures.draw_picture(scene, pictures.make_picture(scene, kind, box[2] - box[0]), box, layer)
+
+
+class NodeMaker:
+    """Plans the nodes of one diagram. ``kinds`` weighs shape, picture, icon, text, card, table and dot."""
+
+    def __init__(self, scene: Scene, kinds: dict[str, float]) -> None:
+        self._scene = scene
+        self._dice = dice = scene.dice
+        self._kinds = kinds
+        self._usual_shape = dice.weighted({"rectangle": 10, "rounded": 7, "ellipse": 1, "circle": 1, "stadium": 0.7})
+        self._odd_shapes = dice.choice((0, 0.15, 0.5, 0.8))
+        self._padding = dice.scale(3, 22), dice.scale(2, 18)
+        self._least_size = (dice.uniform(60, 140), dice.uniform(22, 70)) if dice.chance(0.6) else (0, 0)
+        self._wordy = dice.chance(0.18)
+        self._picture_side = dice.scale(36, 150)
+        self._picture_kind = dice.weighted(pictures.ILLUSTRATIONS) if dice.chance(0.6) else None
+        self._caption_side = dice.weighted(_CAPTION_SIDES) if dice.chance(0.6) else None
+        self._caption_gap = dice.scale(1.5, 14)
+        self._captioned = dice.choice((1, 1, 1, 1, 0.85, 0.85, 0.5, 0))
+        self._text_size = FONT_SIZE * dice.uniform(0.92, 1.1)
+
+    def plan(self) -> Plan:
+        makers = {
+            "shape": self._shape,
+            "picture": self._illustration,
+            "icon": self._icon,
+            "text": self._bare_text,
+            "card": self._card,
+            "table": self._table,
+            "dot": self._dot,
+        }
+        return makers[self._dice.weighted(self._kinds)]()
+
+    def _block(self) -> Block:
+        return lettering.name_block(self._scene, self._text_size, self._wordy)
+
+    def _shape(self) -> Plan:
+        scene, dice, block = self._scene, self._dice, self._block()
+        shape = dice.weighted(_SHAPES) if dice.chance(self._odd_shapes) else self._usual_shape
+        room = _ROOM_FOR_TEXT.get(shape, 1)
+        badge = dice.uniform(14, 28) if room == 1 and dice.chance(0.2 * self._kinds.get("icon", 0)) else 0
+        slant = 0 if shape in ("rectangle", "rounded", "stack") else 14
+        width = max(block.width * room + 2 * self._padding[0] + slant + badge, self._least_size[0])
+        height = max(block.height * room + 2 * self._padding[1] + slant / 2, self._least_size[1], badge + 4)
+        if shape in ("circle", "diamond", "triangle", "cloud", "cylinder"):
+            height = max(height, width * (1 if shape == "circle" else dice.uniform(0.4, 0.95)))
+        elif dice.chance(0.1):
+            width, height = dice.choice(
+                ((width * dice.uniform(1.3, 3.2), height), (width, height * dice.uniform(1.5, 4)))
+            )
+        upright = shape in ("rectangle", "rounded") and not badge and dice.chance(0.02)
+        slack = np.array([width - block.width - badge - slant - 6, height - block.height - slant - 6]).clip(0) / 2
+        shift = (
+            -slack * (dice.random(), dice.random()) if room == 1 and not upright and dice.chance(0.13) else np.zeros(2)
+        )
+        if upright:
+            width, height = height, width
+
+        def place(at: Array) -> Thing:
+            box = geometry.around(at[0], at[1], width, height)
+            blob = shapes.draw_shape(scene, shape, box, scene.theme.box())
+            if badge:
+                add_badge(scene, (box[0] + 2, box[1] + 2, box[0] + 2 + badge, box[1] + 2 + badge))
+            if dice.chance(0.02):
+                return scene.add_thing(blob, None)
+            text = lettering.write(scene, block, at + shift + (badge / 2, 0), "inside", blob, -90 * upright)
+            return scene.add_thing(blob, text)
+
+        return Plan(width, height, place)
+
+    def _bare_text(self) -> Plan:
+        scene, block = self._scene, self._block()
+        return Plan(
+            block.width + 6,
+            block.height + 6,
+            lambda at: scene.add_thing(None, lettering.write(scene, block, at, "node")),
+        )
+
+    def _picture(self, kind: str, side: float) -> Plan:
+        picture = pictures.make_picture(self._scene, kind, side)
+        return self._with_caption(
+            *pictures.fitted_size(picture, side),
+            lambda box: pictures.draw_picture(self._scene, picture, box),
+            self._captioned,
+        )
+
+    def _illustration(self) -> Plan:
+        kind = self._picture_kind or self._dice.weighted(pictures.ILLUSTRATIONS)
+        return self._picture(kind, self._picture_side * self._dice.scale(0.6, 1.4))
+
+    def _icon(self) -> Plan:
+        return self._picture(self._dice.weighted(pictures.ICONS), self._dice.uniform(28, 80))
+
+    def _dot(self) -> Plan:
+        scene, dice = self._scene, self._dice
+        shape = dice.weighted({"circle": 5, "rectangle": 1, "diamond": 1, "cylinder": 1.5, "note": 0.5})
+        side = dice.uniform(14, 40) if shape != "cylinder" else dice.uniform(30, 60)
+        style = replace(scene.theme.box(), fill=scene.theme.ink) if dice.chance(0.2) else scene.theme.box()
+        return self._with_caption(side, side, lambda box: shapes.draw_shape(scene, shape, box, style), 0.5)
+
+    def _with_caption(self, width: float, height: float, draw: Callable[[Box], TrueBlob], captioned: float) -> Plan:
+        scene, dice = self._scene, self._dice
+        if not dice.chance(captioned):
+            return Plan(
+                width, height, lambda at: scene.add_thing(draw(geometry.around(at[0], at[1], width, height)), None)
+            )
+        block = self._block()
+        side = np.array(self._caption_side or dice.weighted(_CAPTION_SIDES))
+        gap = self._caption_gap * dice.uniform(0.5, 1.5) if dice.chance(0.88) else -dice.uniform(0, 14)
+        offset = side * (np.array([width + block.width, height + block.height]) / 2 + gap)
+        if scene.theme.illustrated and dice.chance(0.4):
+            offset += side[::-1] * np.array([width, height]) * dice.uniform(-0.5, 0.5)
+        whole = geometry.union(
+            [geometry.around(0, 0, width, height), geometry.around(*offset, block.width, block.height)]
+        )
+        middle = geometry.centre(whole) * (1 if scene.theme.illustrated else 0)
+
+        def place(at: Array) -> Thing:
+            x, y = at - middle
+            blob = draw(geometry.around(x, y, width, height))
+            return add_caption(
+                scene, blob, block, at - middle + offset, dice.chance(0.85 if scene.theme.illustrated else 0.5)
+            )
+
+        reach = np.abs(geometry.corners(whole) - middle).max(0)
+        return Plan(2 * reach[0], 2 * reach[1], place)
+
+    def _card(self) -> Plan:
+        """A frame around a picture and its name."""
+        scene, dice, block = self._scene, self._dice, self._block()
+        side = dice.uniform(30, 80)
+        picture = pictures.make_picture(
+            scene, dice.weighted(pictures.ILLUSTRATIONS if scene.theme.illustrated else pictures.ICONS), side
+        )
+        room = _ROOM_FOR_TEXT.get(self._usual_shape, 1)
+        width, height = (max(side, block.width) + 12) * room, (side + block.height + 14) * room
+        below = 1 if dice.chance(0.8) else -1
+
+        def place(at: Array) -> Thing:
+            blob = shapes.draw_shape(
+                scene, self._usual_shape, geometry.around(at[0], at[1], width, height), scene.theme.box()
+            )
+            y = at[1] - below * (block.height / 2 + 2)
+            pictures.draw_picture(scene, picture, geometry.around(at[0], y, *pictures.fitted_size(picture, side)))
+            return scene.add_thing(
+                blob, lettering.write(scene, block, at + np.array([0, below * (side / 2 + 2)]), "inside", blob)
+            )
+
+        return Plan(width, height, place)
+
+    def _table(self) -> Plan:
+        """A box with compartments, as for a class or a database table."""
+        scene, dice = self._scene, self._dice
+        texts = [
+            "\n".join(lettering.phrase(scene, dice.randint(1, 2)) for _ in range(dice.randint(1, 4)))
+            for _ in range(dice.randint(1, 2))
+        ]
+        blocks = [lettering.name_block(scene)] + [lettering.set_text(scene, text, align=0) for text in texts]
+        width, height = max(block.width for block in blocks) + 16, sum(block.height + 10 for block in blocks)
+
+        def place(at: Array) -> Thing:
+            box, style = geometry.around(at[0], at[1], width, height), scene.theme.box()
+            blob = shapes.draw_shape(scene, "rectangle", box, style)
+            top, written = box[1], []
+            for block in blocks:
+                if written:
+                    scene.layers[Layer.NODES].drawLine(
+                        box[0], top, box[2], top, paint.stroke(style.border or scene.theme.paper, style.border_width)
+                    )
+                x = box[0] + 5 + block.width / 2 if written else at[0]
+                written.append(lettering.write(scene, block, np.array([x, top + 5 + block.height / 2]), "inside", blob))
+                top += block.height + 10
+            return scene.add_thing(blob, written[0])
+
+        return Plan(width, height, place)
+
+
+def add_container(scene: Scene, box: Box, heading: Block | None) -> Thing:
+    dice, style = scene.dice, scene.theme.container()
+    shape = dice.weighted({"rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2})
+    blob = shapes.draw_shape(scene, shape, box, style, "container", Layer.GROUPS)
+    if heading is None:
+        return scene.add_thing(blob, None)
+    band = heading.height + 8
+    at_top, badge = dice.chance(0.85), 20 * dice.chance(0.2)
+    if at_top and dice.chance(0.25):
+        shapes.paint_outline(
+            scene, geometry.corners((*box[:3], box[1] + band)), replace(scene.theme.box(), shadow=0), Layer.GROUPS
+        )
+    if badge:
+        add_badge(scene, (box[0], box[1], box[0] + badge, box[1] + badge), Layer.GROUPS)
+    left, right = box[0] + heading.width / 2 + 6 + badge, box[2] - heading.width / 2 - 6
+    x = dice.weighted({(box[0] + box[2]) / 2: 5, left: 4, right: 0.6})
+    y = box[1] + band / 2 * dice.weighted({1: 12, -1: 1}) if at_top else box[3] - band / 2
+    return scene.add_thing(blob, lettering.write(scene, heading, np.array([x, y]), "heading", blob))

@@ -1,0 +1,113 @@
+"""Composes a scene from a seed, and turns it into worn pixels with the truth moved to match."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import shapely
+import skia
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array, Box
+from undiagram.training.generator import drawings, furniture, graphs, pages, paint
+from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.dice import Dice
+from undiagram.training.generator.scene import Scene
+from undiagram.training.generator.theme import Theme
+
+# layout: (weight, how often it takes a textbook's look)
+_LAYOUTS = {
+    graphs.grid: (24, 0.27),
+    graphs.tree: (9, 0.35),
+    graphs.cycle: (12, 0.88),
+    graphs.web: (14, 0.65),
+    graphs.nested: (11, 0.03),
+    pages.page: (17, 0),
+    drawings.labelled_drawing: (10, 1),
+    drawings.gallery: (1.5, 1),
+    drawings.document: (1.2, 0.5),
+}
+
+
+@dataclass
+class Rendering:
+    pixels: Array  # RGB
+    scene: Scene  # its truth is in the coordinates of the pixels
+
+
+def compose(assets: Assets, dice: Dice) -> tuple[Scene, Box]:
+    layout = dice.weighted(
+        {layout: weight for layout, (weight, _) in _LAYOUTS.items() if assets.has_pages or layout is not pages.page}
+    )
+    scene = Scene(dice, assets, Theme(dice, illustrated=dice.chance(_LAYOUTS[layout][1])))
+    layout(scene)
+    if scene.theme.illustrated and dice.chance(0.1):
+        drawings.annotate_nodes(scene)
+    return scene, furniture.furnish(scene)
+
+
+def generate(assets: Assets, seed: str, crop: int | None = None) -> Rendering:
+    """The scene of this seed: all of it, or a square of ``crop`` pixels from a busy part."""
+    dice = Dice(seed)
+    scene, page = compose(assets, dice)
+    zoom = dice.scale(0.8, 1.3) if dice.chance(0.8) else dice.scale(0.6, 1.8)
+    stretch = dice.scale(0.8, 1.25) if dice.chance(0.12) else 1
+    skew = math.radians(dice.uniform(-1.5, 1.5)) if dice.chance(0.05) else 0
+    linear = np.array([[math.cos(skew), math.sin(skew)], [-math.sin(skew), math.cos(skew)]]) * (zoom * stretch, zoom)
+    window = geometry.bounds(geometry.corners(page) @ linear)
+    if crop:
+        spots = [point for arrow in scene.arrows for point in arrow.path[[0, -1]]] + [
+            geometry.centre(box) for box in scene.occupied
+        ]
+        focus = dice.choice(spots or [np.zeros(2)]) @ linear + (dice.uniform(-100, 100), dice.uniform(-100, 100))
+        low, high = np.array(window[:2]) + crop / 2 - 16, np.array(window[2:]) - crop / 2 + 16
+        x, y = np.clip(focus, np.minimum(low, high), np.maximum(low, high))
+        window = geometry.around(x, y, crop, crop)
+    width, height = (max(32, round(extent)) for extent in geometry.size(window))
+    origin = np.array(window[:2])
+    # Small originals reach the detector enlarged, and so blurred.
+    resolution = dice.uniform(0.55, 1) if dice.chance(0.35) and zoom > 0.85 else 1
+    pixels = np.zeros((round(height * resolution), round(width * resolution), 4), np.uint8)
+    canvas = skia.Canvas(pixels, skia.kRGBA_8888_ColorType)
+    canvas.drawPaint(paint.fill(scene.theme.paper))
+    canvas.scale(pixels.shape[1] / width, pixels.shape[0] / height)
+    canvas.concat(skia.Matrix.MakeAll(*linear[:, 0], -origin[0], *linear[:, 1], -origin[1], 0, 0, 1))
+    for layer in scene.finish():
+        canvas.drawPicture(layer)
+    _move_truth(scene, linear, origin, zoom)
+    worn = _worn(dice, cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB))
+    return Rendering(cv2.resize(worn, (width, height), interpolation=cv2.INTER_CUBIC), scene)
+
+
+def _move_truth(scene: Scene, linear: Array, origin: Array, zoom: float) -> None:
+    for blob in scene.blobs:
+        blob.outline = blob.outline @ linear - origin
+    for text in scene.texts:
+        text.quads = text.quads @ linear - origin
+    for arrow in scene.arrows:
+        arrow.path = arrow.path @ linear - origin
+        arrow.width *= zoom
+        arrow.head_size = arrow.head_size[0] * zoom, arrow.head_size[1] * zoom
+    for thing in scene.things:
+        thing.box = geometry.bounds(geometry.corners(thing.box) @ linear - origin)
+        thing.region = shapely.transform(thing.region, lambda points: points @ linear - origin)
+
+
+def _worn(dice: Dice, pixels: Array) -> Array:
+    if dice.chance(0.08):
+        pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    if dice.chance(0.15):
+        pixels = cv2.GaussianBlur(pixels, (0, 0), dice.uniform(0.4, 0.9))
+    elif dice.chance(0.2):
+        pixels = cv2.addWeighted(pixels, 1.7, cv2.GaussianBlur(pixels, (0, 0), 1), -0.7, 0)
+    if dice.chance(0.15):
+        contrast = dice.uniform(0.6, 1)
+        pixels = cv2.convertScaleAbs(pixels, alpha=contrast, beta=255 * (1 - contrast) * dice.uniform(0.5, 1))
+    if dice.chance(0.07):
+        grain = dice.arrays().standard_normal((*pixels.shape[:2], 1), np.float32) * dice.uniform(2, 10)
+        pixels = np.clip(pixels + grain, 0, 255).astype(np.uint8)
+    if dice.chance(0.4):
+        _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(30, 92)])
+        pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+    return pixels

@@ -1,0 +1,218 @@
+"""Finds paths between things, as an author or a diagram editor would."""
+
+import itertools
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+import shapely
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array
+from undiagram.training.generator import arrows, lettering
+from undiagram.training.generator.dice import Dice
+from undiagram.training.generator.scene import Scene, Thing, TrueArrow
+from undiagram.training.generator.theme import ArrowStyle
+
+_SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
+_Point = tuple[float, float]
+
+
+def bezier(*controls: Array) -> Array:
+    share = np.linspace(0, 1, 24)[:, None, None]
+    points = np.broadcast_to(np.array(controls, float), (24, len(controls), 2))
+    while points.shape[1] > 1:
+        points = points[:, :-1] * (1 - share) + points[:, 1:] * share
+    return points[:, 0]
+
+
+def smoothed(path: Array) -> Array:
+    """The curve that diagram editors draw through a path's corners."""
+    if len(path) < 3:
+        return path
+    joints = [path[0], *(path[1:-2] + path[2:-1]) / 2, path[-1]]
+    return np.vstack(
+        [bezier(a, corner, b)[::2] for a, corner, b in zip(joints, path[1:-1], joints[1:], strict=False)] + [path[-1:]]
+    )
+
+
+def clipped(path: Array, source: Thing, target: Thing, gaps: tuple[float, float]) -> Array | None:
+    """The part of a path that lies between its two things."""
+    along = geometry.distances_along(path)
+    distances = np.arange(0, along[-1], 1.0)
+    points = geometry.points_at(path, distances)
+    in_source, in_target = (
+        shapely.intersects_xy(thing.region.buffer(gap, quad_segs=2) if gap else thing.region, points)
+        for thing, gap in zip((source, target), gaps, strict=True)
+    )
+    outside = np.flatnonzero(~in_source & ~in_target)
+    if len(outside) < 9 or outside[-1] - outside[0] >= len(outside):
+        return None
+    return geometry.trimmed(path, max(0, distances[outside[0]] - 0.5), max(0, along[-1] - distances[outside[-1]] - 0.5))
+
+
+def _port(dice: Dice, thing: Thing, side: tuple[int, int], centred: bool) -> _Point:
+    (x, y), (width, height) = geometry.centre(thing.box), geometry.size(thing.box)
+    slide = (
+        0 if centred or (thing.blob and thing.blob.shape == "diamond") else dice.choice((-0.3, -0.25, 0.1, 0.25, 0.3))
+    )
+    return x + width * (side[0] / 2 + slide * abs(side[1])), y + height * (side[1] / 2 + slide * abs(side[0]))
+
+
+def _corners_only(points: list[_Point]) -> list[_Point] | None:
+    """Drop points on straight runs; None if the path doubles back."""
+    kept, heading = [points[0]], None
+    for point in points[1:]:
+        step = tuple(
+            0 if abs(d) < 0.01 else 1 if d > 0 else -1 for d in (point[0] - kept[-1][0], point[1] - kept[-1][1])
+        )
+        if step == (0, 0):
+            continue
+        if heading == (-step[0], -step[1]):
+            return None
+        if step == heading:
+            kept.pop()
+        kept.append(point)
+        heading = step
+    return kept
+
+
+class Router:
+    """Connects the things of one diagram, in one manner: straight, curved, elbow or flowing."""
+
+    def __init__(self, scene: Scene, manner: str, stub: float = 16) -> None:
+        self._scene = scene
+        self._dice = dice = scene.dice
+        self._manner = manner
+        self._stub = stub
+        self._centred = dice.choice((1, 1, 0.85, 0.4))
+        self._heads = {
+            (False, True): 20,
+            (True, True): dice.choice((0, 0, 2, 8)),
+            (False, False): dice.choice((0, 0, 0, 0, 2)),
+        }
+        if dice.chance(0.035):
+            self._heads = {(False, False): 1}
+        self._labelled = dice.choice((0, 0, 0.15, 0.4, 0.9))
+        self._placement = dice.weighted({"on": 1 if scene.theme.illustrated else 4, "beside": 5, "along": 1})
+        self._heads_at_merges = dice.chance(0.5)
+        self._routes: list[tuple[TrueArrow, shapely.LineString]] = []
+
+    def connect(self, source: Thing, target: Thing, paths: list[Array] | None = None) -> TrueArrow | None:
+        """Draw a link along the first of ``paths`` (or of the router's own) that is clear."""
+        style = self._scene.theme.arrow()
+        gaps = style.gap * self._dice.uniform(0.5, 1.5), style.gap * self._dice.uniform(0.5, 1.5)
+        obstacles = self._obstacles(source, target, style)
+        for proposal in itertools.islice(paths or self._proposals(source, target), 7):
+            if shapely.intersects(shapely.LineString(proposal), obstacles).any():
+                continue
+            path = clipped(proposal, source, target, gaps)
+            if path is not None and self._is_readable(path, source, target, style):
+                return self._draw(path, style, source, target)
+        return None
+
+    def loop(self, thing: Thing) -> None:
+        dice, middle = self._dice, geometry.centre(thing.box)
+        half = np.array(geometry.size(thing.box)) / 2
+        out = np.array(dice.choice(_SIDES), float)
+        across, far = out[::-1] * half * dice.uniform(0.35, 0.6) * dice.sign(), out * (half + dice.uniform(18, 36))
+        path = middle + np.array([across, across + far, far - across, -across])
+        curve = bezier(middle, middle + (far + across * 1.7) * 1.45, middle + (far - across * 1.7) * 1.45, middle)
+        self.connect(thing, thing, [path if self._manner == "elbow" else curve])
+
+    def add_descriptors(self) -> None:
+        for arrow, _ in self._routes:
+            branch = bool(arrow.source and arrow.source.blob and arrow.source.blob.shape == "diamond")
+            if self._dice.chance(0.85 if branch else self._labelled):
+                placement = self._placement if self._dice.chance(0.85) else "beside"
+                block = lettering.descriptor_block(self._scene, branch or self._dice.chance(0.1))
+                arrows.add_descriptor(self._scene, arrow, block, placement)
+
+    def _obstacles(self, source: Thing, target: Thing, style: ArrowStyle) -> Array:
+        others = [thing for thing in self._scene.things if thing not in (source, target) and not thing.is_container]
+        boxes = np.array([thing.region.bounds for thing in others]).reshape(-1, 4)
+        margin = 3 + style.width / 2
+        obstacles: Array = shapely.box(*(boxes + np.array([-margin, -margin, margin, margin])).T)
+        return obstacles
+
+    def _is_readable(self, path: Array, source: Thing, target: Thing, style: ArrowStyle) -> bool:
+        """Lines may run together only where they fork from one thing or merge into one."""
+        if geometry.length(path) < (style.width * 0.9 + 5 if style.block else style.head_length + 2):
+            return False
+        corridor = shapely.LineString(path).buffer(3 + style.width / 2, quad_segs=1)
+        for other, line in self._routes:
+            if corridor.intersects(line):
+                together = corridor.intersection(line).length
+                forks, merges = other.source is source, other.target is target
+                if forks != merges and together < 0.9 * min(line.length, geometry.length(path)):
+                    continue
+                if together > 22 + 2 * style.width or together > 0.5 * line.length:
+                    return False
+        return True
+
+    def _draw(self, path: Array, style: ArrowStyle, source: Thing, target: Thing) -> TrueArrow:
+        heads = self._dice.weighted(self._heads)
+        if all(heads) and not style.block and geometry.length(path) < 2.3 * style.head_length:
+            heads = (False, True)
+        if style.block and not any(heads):
+            heads = (False, True)
+        arrow = arrows.add_arrow(self._scene, path, style, (source, target), heads)
+        for other, line in self._routes:
+            joins = other.target is target and len(path) > 2 and line.distance(shapely.Point(path[-2])) < 1
+            if joins and heads[1] and self._heads_at_merges and not style.block:
+                on_other = [line.distance(shapely.Point(point)) < 1 for point in path]
+                if (first := on_other.index(True)) > 0 and len(path) < 8:
+                    arrows.draw_head(self._scene, path[: first + 1], style, style.head)
+                break
+        self._routes.append((arrow, shapely.LineString(path)))
+        return arrow
+
+    def _proposals(self, source: Thing, target: Thing) -> Iterator[Array]:
+        dice = self._dice
+        manner = self._manner if dice.chance(0.9) else dice.choice(("straight", "curved", "elbow"))
+        if manner in ("elbow", "flowing"):
+            for path in self._elbows(source, target):
+                yield smoothed(path) if manner == "flowing" else path
+            return
+        for attempt in range(5):
+            wander = 0 if attempt == 0 and dice.chance(self._centred * 0.7) else 0.33
+            start, end = (
+                geometry.centre(thing.region.bounds)
+                + np.array(geometry.size(thing.box)) * (dice.uniform(-wander, wander), dice.uniform(-wander, wander))
+                for thing in (source, target)
+            )
+            if manner == "straight" and attempt < 3:
+                yield np.array([start, end])
+                continue
+            across = geometry.perpendicular(end - start) * dice.sign()
+            bulges = dice.uniform(0.08, 0.45), dice.uniform(0.08, 0.45) * dice.choice((1, 1, 1, -1))
+            yield bezier(
+                start, (2 * start + end) / 3 + across * bulges[0], (start + 2 * end) / 3 + across * bulges[1], end
+            )
+
+    def _elbows(self, source: Thing, target: Thing) -> Iterator[Array]:
+        dice, options = self._dice, []
+        a, b = source.box, target.box
+        for axis in (0, 1):
+            low, high = max(a[axis], b[axis]) + 6, min(a[axis + 2], b[axis + 2]) - 6
+            if low < high:
+                level = (low + high) / 2 if dice.chance(self._centred) else dice.uniform(low, high)
+                direct = np.array([geometry.centre(a), geometry.centre(b)])
+                direct[:, axis] = level
+                if abs(geometry.centre(a)[axis] - geometry.centre(b)[axis]) < 3 or dice.chance(0.7):
+                    yield direct
+        centred = dice.chance(self._centred)
+        stub = self._stub * (1 if dice.chance(0.6) else dice.uniform(0.7, 2.5))
+        exits, entries = ({side: _port(dice, thing, side, centred) for side in _SIDES} for thing in (source, target))
+        for (out, p), (into, q) in itertools.product(exits.items(), entries.items()):
+            p1, q1 = (p[0] + out[0] * stub, p[1] + out[1] * stub), (q[0] + into[0] * stub, q[1] + into[1] * stub)
+            for corner in ((p1[0], q1[1]), (q1[0], p1[1])):
+                if points := _corners_only([p, p1, corner, q1, q]):
+                    span = sum(abs(m[0] - n[0]) + abs(m[1] - n[1]) for m, n in itertools.pairwise(points))
+                    options.append((span + 45 * len(points) + dice.uniform(0, 70), points, out, into))
+        for _, points, out, into in sorted(options, key=lambda option: option[0]):
+            path = np.array(points, np.float32)
+            # Start inside, so that clipping finds the outline of a shape that does not fill its box.
+            path[0] -= np.array(out) * geometry.size(a) / 2
+            path[-1] -= np.array(into) * geometry.size(b) / 2
+            yield cv2.approxPolyDP(path, 0.1, False).reshape(-1, 2).astype(float)
