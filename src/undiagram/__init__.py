@@ -1,0 +1,34 @@
+"""Reads a picture of a diagram and returns its graph.
+
+The names in ``__all__`` are public. Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from undiagram.api import load, parse
+    from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Text
+    from undiagram.diagram.relationships import Relationship, RelationshipKind
+    from undiagram.diagram.view import Edge, Group, Node
+    from undiagram.errors import InputError
+    from undiagram.result import Diagram
+
+__all__ = [
+    "Arrow", "ArrowHead", "Blob", "Canvas", "Diagram", "Edge", "Group", "InputError", "Node", "Relationship",
+    "RelationshipKind", "Text", "load", "parse",
+]  # fmt: skip
+
+_HOMES = ("errors", "diagram.relationships", "diagram.constituents", "diagram.view", "result", "api")
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that the command starts quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'undiagram' has no attribute {name!r}")
+    modules = (import_module(f"undiagram.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -108,3 +108,17 @@ def trimmed(path: Array, start: float, end: float) -> Array:
 def end_direction(path: Array, reach: float) -> Array:
     """The unit vector with which the path arrives at its last point."""
     return unit(path[-1] - points_at(path[::-1], np.array([reach]))[0])
+
+
+def quad_size(quad: Array) -> tuple[float, float]:
+    return float(np.hypot(*(quad[1] - quad[0]))), float(np.hypot(*(quad[3] - quad[0])))
+
+
+def ious(boxes: Array, others: Array) -> Array:
+    """Intersection over union of boxes along the last axis, with broadcasting."""
+    shared = (
+        (np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])).clip(0).prod(-1)
+    )
+    total = (boxes[..., 2:] - boxes[..., :2]).prod(-1) + (others[..., 2:] - others[..., :2]).prod(-1)
+    overlaps: Array = shared / np.maximum(total - shared, 1e-6)
+    return overlaps

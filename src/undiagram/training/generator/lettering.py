@@ -14,8 +14,8 @@ from undiagram.training.generator import paint
 from undiagram.training.generator.scene import Layer, Scene, TrueArrow, TrueBlob, TrueText
 from undiagram.training.generator.theme import FONT_SIZE
 
-_SMALL_WORDS = "the of to in is and a for on by with from it if or".split()
-_BRANCHES = "Yes No yes no YES NO True False Y N true false OK 1 2 0".split()
+_SMALL_WORDS = ["the", "of", "to", "in", "is", "and", "a", "for", "on", "by", "with", "from", "it", "if", "or"]
+_BRANCHES = ["Yes", "No", "yes", "no", "YES", "NO", "True", "False", "Y", "N", "true", "false", "OK", "1", "2", "0"]
 _LINE_HEIGHT = 1.1
 _ASCENT = 0.86
 

@@ -1,0 +1,75 @@
+"""The ``undiagram`` command. Heavy modules are imported by the subcommand that needs them."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from undiagram.apps import train_command
+from undiagram.formats import SUFFIXES
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(f"undiagram {version('undiagram')}")
+        parser.exit()
+
+
+def _format_list(text: str) -> list[str]:
+    names = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not names or not set(names) <= set(SUFFIXES):
+        raise argparse.ArgumentTypeError(f"unknown format in {text!r}; choose from {', '.join(SUFFIXES)}")
+    return names
+
+
+def _parse(arguments: argparse.Namespace) -> int:
+    from undiagram.apps.parse_command import run
+
+    return run(arguments.inputs, arguments.to, arguments.output)
+
+
+def _build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="undiagram", description="Read a picture of a diagram and return its graph.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parse = commands.add_parser("parse", help="read the diagrams in pictures", allow_abbrev=False)
+    parse.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="an image, a folder of images, or - for standard input"
+    )
+    parse.add_argument(
+        "--to",
+        type=_format_list,
+        metavar="FORMAT[,FORMAT...]",
+        help=f"{', '.join(SUFFIXES)} (default: as the output's name ends, or mermaid)",
+    )
+    parse.add_argument("-o", "--output", metavar="FILE_OR_FOLDER", help="where to write (default: standard output)")
+    parse.set_defaults(run=_parse)
+    train_command.add_arguments(commands.add_parser("train", help="train the models (needs undiagram[train])"))
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _build_parser()
+    arguments = parser.parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+        return status
+    except argparse.ArgumentTypeError as error:
+        parser.error(str(error))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python would complain again when it flushes the closed pipe at exit.
+        os.dup2(os.open(Path(os.devnull), os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,77 @@
+"""Boxes that might be blobs, from three kinds of evidence that fail in different places."""
+
+import cv2
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.channels import STRIDE
+from undiagram.detection.geometry import Array
+from undiagram.detection.maps import BoxMeans, Maps, cell_centres
+
+_MOST_CORNERS = 600
+_MOST_RECTANGLES = 3000
+
+
+def regressed_boxes(maps: Maps, points: Array) -> Array:
+    """The box that the detector expects around each point."""
+    rows, columns = maps.cells(points)
+    sides, centres = np.moveaxis(maps.values[channels.SIDES][:, rows, columns], 0, -1), cell_centres(rows, columns)
+    return np.concatenate([centres - sides[..., :2], centres + sides[..., 2:]], -1)
+
+
+def side_means(means: BoxMeans, boxes: Array, offset: float = 0) -> Array:
+    """A map's mean along the four sides of each box, ``offset`` pixels further out."""
+    grown = boxes + np.array([-offset, -offset, offset, offset])
+    return np.stack([means(grown[:, side]) for side in ([0, 1, 0, 3], [0, 1, 2, 1], [2, 1, 2, 3], [0, 3, 2, 3])], 1)
+
+
+def _voted(maps: Maps) -> Array:
+    """Cells that agree on a box vote on its sides, and the nearest to a side count most."""
+    seeds, _ = maps.peaks(cv2.blur(maps.covered * maps.values[channels.CENTRE], (3, 3)), 0.08)
+    boxes: list[Array] = []
+    for box in regressed_boxes(maps, seeds):
+        for _ in range(2):
+            rows, columns = maps.window(tuple(box))
+            skip = 1 + min(rows.stop - rows.start, columns.stop - columns.start) // 16
+            cells = np.mgrid[rows.start : rows.stop : skip, columns.start : columns.stop : skip].reshape(2, -1)
+            points = cell_centres(*cells)
+            votes = regressed_boxes(maps, points)
+            trust = maps.covered[tuple(cells)] * (geometry.ious(votes, box) > 0.45) + 1e-6
+            weights = trust[:, None] / (np.abs(votes - np.tile(points, 2)) + 8) ** 2
+            box = (votes * weights).sum(0) / weights.sum(0)
+        boxes.append(box)
+    return np.reshape(boxes, (-1, 4))
+
+
+def _components(mask: Array, margin: float) -> Array:
+    _, _, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    x, y, width, height = stats[1:][stats[1:, 4] >= 5, :4].T * STRIDE
+    return np.stack([x - margin, y - margin, x + width + margin, y + height + margin], 1)
+
+
+def _rectangles(maps: Maps, outlines: BoxMeans) -> Array:
+    """Opposite corners with an outline between them."""
+    corners = [maps.peaks(values, 0.1)[0][:_MOST_CORNERS] for values in maps.values[channels.CORNERS]]
+    found = []
+    for upper, lower, order in ((corners[0], corners[2], [0, 1, 2, 3]), (corners[1], corners[3], [2, 1, 0, 3])):
+        boxes = np.hstack([np.repeat(upper, len(lower), 0), np.tile(lower, (len(upper), 1))])[:, order]
+        boxes = boxes[(boxes[:, 2:] - boxes[:, :2] > 10).all(1)]
+        support = side_means(outlines, boxes).min(1)
+        found.append(boxes[np.argsort(-support, kind="stable")[: min(_MOST_RECTANGLES, (support > 0.35).sum())]])
+    return np.vstack(found)
+
+
+def propose_boxes(maps: Maps, outlines: BoxMeans) -> tuple[Array, Array]:
+    """Boxes, and for each the one-hot row of the evidence that it came from."""
+    values = maps.values
+    kinds = [
+        _voted(maps),
+        _rectangles(maps, outlines),
+        _components(values[channels.OUTLINE] < 0.3, 3),
+        _components(values[channels.CONTAINER] > 0.3, -3),
+        _components((values[channels.SHAPE] > 0.5) & (values[channels.OUTLINE] < 0.5), 2),
+        _components(values[channels.PICTURE] > 0.45, 0),
+    ]
+    boxes, origins = np.vstack(kinds), np.repeat(np.eye(len(kinds)), [len(kind) for kind in kinds], 0)
+    usable = (boxes[:, 2:] - boxes[:, :2] > 6).all(1)
+    return boxes[usable], origins[usable]

@@ -1,0 +1,98 @@
+"""Scores the proposed boxes and keeps the shapes, pictures and containers among them."""
+
+import cv2
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.blob_proposals import propose_boxes, regressed_boxes, side_means
+from undiagram.detection.found import FoundBlob, Line, Neighbourhood
+from undiagram.detection.geometry import Array, Box
+from undiagram.detection.maps import BoxMeans, Maps, cell_centres
+from undiagram.detection.runtime import Judge
+
+_LEAST_SCORE = 0.25
+_PROBES = np.array([(x, y) for y in (0.5, 0.25, 0.75) for x in (0.5, 0.2, 0.8)])
+
+
+def _text_features(boxes: Array, lines: list[Line]) -> Array:
+    """How many lines each box holds, and how many its border cuts."""
+    nearby, rows = Neighbourhood([line.box for line in lines]), []
+    for box in map(tuple, boxes):
+        shares = [geometry.share_inside(lines[index].box, box) for index in nearby.near(box, 0)]
+        rows.append((sum(share > 0.9 for share in shares), sum(0.15 < share <= 0.9 for share in shares)))
+    return np.array(rows)
+
+
+def _features(maps: Maps, boxes: Array, outlines: BoxMeans) -> Array:
+    sizes = boxes[:, 2:] - boxes[:, :2]
+    core = boxes + np.hstack([np.minimum(sizes * 0.3, 9), -np.minimum(sizes * 0.3, 9)])
+    columns = [sizes, np.log(sizes[:, 0] / sizes[:, 1]), sizes.prod(1) / maps.pixels[..., 0].size]
+    columns += [np.sort(side_means(means, boxes)) for means in (outlines, BoxMeans(maps.widened(channels.CONTAINER)))]
+    columns += [np.sort(side_means(outlines, boxes, offset))[:, [0, 3]] for offset in (-7, 7)]
+    for channel in (channels.SHAPE, channels.PICTURE):
+        means = BoxMeans(maps.values[channel])
+        columns += [means(core), *(np.sort(side_means(means, boxes, offset)) for offset in (-5, 5))]
+    inside = (channels.OUTLINE, channels.CONTAINER, channels.SHAFT, channels.TEXT_BLOCK)
+    columns += [BoxMeans(maps.values[channel])(core) * 4 for channel in inside]
+    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+    columns.append(
+        np.sort(np.stack([maps.widened(channels.CORNERS.start + i)[maps.cells(corners[:, i])] for i in range(4)], 1))
+    )
+    probes = boxes[:, None, :2] + sizes[:, None] * _PROBES
+    agreement, seen = geometry.ious(regressed_boxes(maps, probes), boxes[:, None]), maps.at(probes)
+    columns += [agreement[:, 0], agreement.mean(1), agreement.min(1), agreement.max(1), seen[channels.CENTRE, :, 0]]
+    columns.append(seen[channels.SHAPES].mean(2).T)
+    return np.column_stack(columns)
+
+
+def _hull(maps: Maps, box: Box) -> Array:
+    rows, columns = maps.window(box)
+    inside = np.nonzero(maps.covered[rows, columns] > 0.4)
+    if len(inside[0]) < 8:
+        return geometry.corners(box)
+    points = cell_centres(inside[0] + rows.start, inside[1] + columns.start).astype(np.float32)
+    hull = cv2.approxPolyDP(cv2.convexHull(points), 1.5, True).reshape(-1, 2).astype(float)
+    if len(hull) < 3 or np.ptp(hull, axis=0).min() < 0.6 * min(geometry.size(box)):
+        return geometry.corners(box)
+    stretched: Array = box[:2] + (hull - hull.min(0)) / np.ptp(hull, axis=0) * geometry.size(box)
+    return stretched
+
+
+def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
+    seen = maps.mean_in(box, channels.CENTRE)
+    likeness = float(seen[channels.SHAPE]), float(seen[channels.PICTURE])
+    if likeness[1] > likeness[0]:
+        return FoundBlob(box, _hull(maps, box), "picture", "other", score, likeness)
+    shape = channels.SHAPE_NAMES[int(seen[channels.SHAPES].argmax())]
+    outline = geometry.corners(box) if shape in ("rectangle", "rounded") else _hull(maps, box)
+    return FoundBlob(box, outline, "shape", shape, score, likeness)
+
+
+def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
+    if is_container or kept.kind == "container":
+        leaf_holds_container = kept.kind != "container" and geometry.share_inside(box, kept.box) > 0.8
+        return geometry.iou(kept.box, box) > 0.8 or leaf_holds_container
+    nested = max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box)) > 0.7
+    return geometry.iou(kept.box, box) > 0.35 or (nested and not _stands_on_scenery(kept, box))
+
+
+def _stands_on_scenery(kept: FoundBlob, box: Box) -> bool:
+    areas = sorted((geometry.area(kept.box), geometry.area(box)))
+    return areas[1] > 12 * areas[0] > 6000
+
+
+def find_blobs(maps: Maps, lines: list[Line], judge: Judge) -> list[FoundBlob]:
+    outlines = BoxMeans(maps.widened(channels.OUTLINE))
+    boxes, origins = propose_boxes(maps, outlines)
+    if not len(boxes):
+        return []
+    features = np.hstack([origins, _features(maps, boxes, outlines), _text_features(boxes, lines)])
+    scores = judge("blob", features, list(boxes))
+    totals = np.minimum(scores.sum(1), 1)
+    nearby, kept = Neighbourhood(list(map(tuple, boxes))), dict[int, FoundBlob]()
+    for index in np.argsort(-totals, kind="stable")[: (totals > _LEAST_SCORE).sum()]:
+        box, score, is_container = tuple(boxes[index].tolist()), float(totals[index]), scores[index].argmax() == 1
+        if not any(_excludes(kept[other], box, is_container) for other in nearby.near(box, 0) if other in kept):
+            container = FoundBlob(box, geometry.corners(box), "container", "rectangle", score, (0, 0))
+            kept[index] = container if is_container else _leaf(maps, box, score)
+    return list(kept.values())

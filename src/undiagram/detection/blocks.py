@@ -1,0 +1,98 @@
+"""Joins lines of text into blocks."""
+
+import unicodedata
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.found import FoundBlob, FoundText, Line, Neighbourhood
+from undiagram.detection.geometry import Array
+from undiagram.detection.maps import Maps
+from undiagram.detection.runtime import Judge
+
+
+def joined(pieces: list[str]) -> str:
+    """Wrapped text on one line. No space follows a hyphen, or stands between CJK characters."""
+    text = ""
+    for piece in pieces:
+        is_wide = bool(text) and all(
+            unicodedata.east_asian_width(c) in "WF" and not "가" <= c <= "힣" for c in (text[-1], piece[0])
+        )
+        is_hyphenated = len(text) > 1 and text[-1] == "-" and text[-2].isalpha()
+        text += piece if not text or is_wide or is_hyphenated else f" {piece}"
+    return text
+
+
+def _axes(line: Line) -> Array:
+    """Columns that turn points into distances along and down a line."""
+    along = geometry.unit(line.quad[1] - line.quad[0])
+    return np.stack([along, geometry.perpendicular(along)], 1)
+
+
+def _gaps(first: Line, second: Line) -> tuple[float, float] | None:
+    """The gaps along and down from a line to one that could come next."""
+    axes = _axes(max(first, second, key=lambda line: line.size[0]))
+    a, b = geometry.bounds(first.quad @ axes), geometry.bounds(second.quad @ axes)
+    height = max(first.size[1], second.size[1])
+    drop, along, down = (b[1] + b[3] - a[1] - a[3]) / 2, max(a[0] - b[2], b[0] - a[2]), b[1] - a[3]
+    follows = b[0] > a[0] if abs(drop) < 0.4 * height else drop > 0
+    is_parallel = _axes(first)[:, 0] @ _axes(second)[:, 0] > 0.85
+    return (along, down) if follows and is_parallel and along < 1.2 * height and down < 1.5 * height else None
+
+
+def _pair_features(maps: Maps, first: Line, second: Line, gaps: tuple[float, float]) -> list[float]:
+    narrow, wide = sorted((first, second), key=lambda line: line.size[0])
+    axes = _axes(wide)
+    a, b, span = (np.array(geometry.bounds(line.quad @ axes)) for line in (first, second, wide))
+    start = narrow.quad.mean(0) @ axes
+    stop = np.array([np.clip(start[0], span[0] + 3, span[2] - 3), (span[1] + span[3]) / 2])
+    between = maps.at(np.linspace(start, stop, 14) @ axes.T)
+    roles = [maps.mean_in(line.box, channels.TEXT_LINE)[channels.ROLES] for line in (first, second)]
+    inks = [maps.darkest[maps.window(line.box)].mean((0, 1)) for line in (first, second)]
+    height = (first.size[1] + second.size[1]) / 2
+    return [
+        *gaps, *(b - a), (b[0] + b[2] - a[0] - a[2]) / 2, (b[1] + b[3] - a[1] - a[3]) / 2 / height,
+        *first.size, *second.size, np.log(first.size[1] / second.size[1]),
+        between[channels.TEXT_BLOCK].min(), between[channels.TEXT_BLOCK].mean(),
+        *between[[channels.OUTLINE, channels.SHAFT]].max(1), between[channels.SHAPE].mean(), np.ptp(between[channels.SHAPE]),
+        *roles[0], *roles[1], np.abs(roles[0] - roles[1]).sum(), np.abs(inks[0] - inks[1]).max(),
+    ]  # fmt: skip
+
+
+def _block(maps: Maps, lines: list[Line]) -> FoundText:
+    axes = _axes(max(lines, key=lambda line: line.size[0]))
+    middles = {line: line.quad.mean(0) @ axes for line in lines}
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: middles[line][1]):
+        if rows and middles[line][1] - middles[rows[-1][0]][1] < 0.5 * line.size[1]:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    lines = [line for row in rows for line in sorted(row, key=lambda line: middles[line][0])]
+    box = geometry.union(line.box for line in lines)
+    roles = maps.mean_in(box, channels.TEXT_LINE)[channels.ROLES]
+    return FoundText(lines, joined([line.text for line in lines]), box, min(line.score for line in lines), roles)
+
+
+def find_blocks(maps: Maps, lines: list[Line], blobs: list[FoundBlob], judge: Judge) -> list[FoundText]:
+    shapes = [blob.box for blob in blobs if blob.kind == "shape"]
+    around, nearby = Neighbourhood(shapes), Neighbourhood([line.box for line in lines])
+    homes = {
+        line: {i for i in around.near(line.box, 0) if geometry.share_inside(line.box, shapes[i]) > 0.6}
+        for line in lines
+    }
+    pairs, rows = [], []
+    for first in lines:
+        for second in (lines[index] for index in nearby.near(first.box, 2 * first.size[1])):
+            if second is not first and (gaps := _gaps(first, second)):
+                pairs.append((first, second))
+                sharing = [bool(homes[first] & homes[second]), homes[first] != homes[second]]
+                rows.append(_pair_features(maps, first, second, gaps) + sharing)
+    blocks = DisjointSet(range(len(lines)))
+    if pairs:
+        numbers = {line: number for number, line in enumerate(lines)}
+        for (first, second), (score,) in zip(pairs, judge("join", np.array(rows), pairs), strict=True):
+            if score > 0.5:
+                blocks.merge(numbers[first], numbers[second])
+    return [_block(maps, [lines[number] for number in sorted(block)]) for block in blocks.subsets()]

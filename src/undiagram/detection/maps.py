@@ -1,0 +1,98 @@
+"""Reads the detector's output at points, in boxes and at its peaks."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from undiagram.detection import channels
+from undiagram.detection.channels import SIZE_MULTIPLE, STRIDE
+from undiagram.detection.geometry import Array, Box
+from undiagram.detection.runtime import Model
+
+_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+_MOST_PEAKS = 2000
+
+
+def cell_centres(rows: Array, columns: Array) -> Array:
+    centres: Array = (np.stack([columns, rows], -1) + 0.5) * STRIDE
+    return centres
+
+
+class BoxMeans:
+    """The mean of one map over any number of boxes, each in constant time."""
+
+    def __init__(self, values: Array) -> None:
+        self._sums = cv2.integral(values, sdepth=cv2.CV_64F)
+
+    def __call__(self, boxes: Array) -> Array:
+        last = np.array(self._sums.shape[::-1]) - 1
+        low = np.clip(boxes[:, :2] // STRIDE, 0, last - 1).astype(int)
+        high = np.clip(boxes[:, 2:] // STRIDE + 1, low + 1, last).astype(int)
+        (x0, y0), (x1, y1), sums = low.T, high.T, self._sums
+        means: Array = (sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0]) / (high - low).prod(1)
+        return means
+
+
+class Maps:
+    """Pixels at the detector's scale, and what it sees in them."""
+
+    def __init__(self, pixels: Array, values: Array) -> None:
+        self.pixels = pixels
+        self.values = values  # (channels, rows, columns)
+        self.rows, self.columns = values.shape[1:]
+
+    @classmethod
+    def detect(cls, detector: Model, pixels: Array) -> "Maps":
+        below, beside = (-extent % SIZE_MULTIPLE for extent in pixels.shape[:2])
+        pixels = cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+        return cls(pixels, detector(pixels.transpose(2, 0, 1)[None])[0])
+
+    def cells(self, points: Array) -> tuple[Array, Array]:
+        index = (points / STRIDE).astype(int)
+        return np.minimum(np.maximum(index[..., 1], 0), self.rows - 1), np.minimum(
+            np.maximum(index[..., 0], 0), self.columns - 1
+        )
+
+    def at(self, points: Array) -> Array:
+        """Every channel at each point, channels first."""
+        rows, columns = self.cells(points)
+        sampled: Array = self.values[:, rows, columns]
+        return sampled
+
+    def window(self, box: Box) -> tuple[slice, slice]:
+        (top, bottom), (left, right) = self.cells(np.reshape(box, (2, 2)))
+        return slice(top, bottom + 1), slice(left, right + 1)
+
+    def mean_in(self, box: Box, weight_channel: int) -> Array:
+        """Every channel's mean over a box, weighted by one of them."""
+        rows, columns = self.window(box)
+        patch = self.values[:, rows, columns]
+        weights = patch[weight_channel] + 1e-4
+        means: Array = (patch * weights).sum((1, 2)) / weights.sum()
+        return means
+
+    def widened(self, channel: int) -> Array:
+        """A channel with each cell raised to its highest neighbour."""
+        return cv2.dilate(self.values[channel], np.ones((3, 3), np.uint8))
+
+    def peaks(self, values: Array, least: float) -> tuple[Array, Array]:
+        """The points and heights of a map's local maxima, highest first."""
+        rows, columns = np.nonzero((values > least) & (values >= cv2.dilate(values, np.ones((3, 3), np.uint8))))
+        order = np.argsort(-values[rows, columns], kind="stable")[:_MOST_PEAKS]
+        rows, columns = rows[order], columns[order]
+        around = cell_centres(rows, columns)[:, None] + _AROUND * STRIDE
+        weights = values[self.cells(around)][..., None] ** 3
+        return (around * weights).sum(1) / weights.sum(1), values[rows, columns]
+
+    @cached_property
+    def darkest(self) -> Array:
+        """The darkest colour near each cell, from 0 to 1: the ink of a thin line."""
+        eroded = cv2.erode(self.pixels, np.ones((5, 5), np.uint8))
+        return eroded[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE].astype(np.float32) / 255
+
+    @cached_property
+    def covered(self) -> Array:
+        """How surely each cell belongs to a shape or a picture."""
+        covered: Array = np.minimum(self.values[channels.SHAPE] + self.values[channels.PICTURE], 1)
+        return covered

@@ -1,0 +1,1 @@
+"""The parse graph and its plain view. Imports nothing else of ours."""

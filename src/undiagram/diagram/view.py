@@ -1,0 +1,125 @@
+"""The plain view of a parse graph: named nodes, edges, groups and a title."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from undiagram.diagram.constituents import Arrow, Blob, Constituent, Text
+from undiagram.diagram.fields import Box
+from undiagram.diagram.relationships import Relationship
+from undiagram.diagram.relationships import RelationshipKind as Kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    """A blob, or a text that stands for itself. Its id is that constituent's."""
+
+    id: str
+    label: str
+    box: Box
+    shape: str  # a blob's shape, or "text"
+    color: str | None
+    group: str | None  # the innermost group around it
+    part_of: str | None  # the node of which it names a part or a region
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edge:
+    source: str
+    target: str
+    label: str
+    directed: bool
+    dashed: bool
+    confidence: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    """A container. Where an edge ends on it, it is also a node, with the same id."""
+
+    id: str
+    label: str
+    box: Box
+    parent: str | None
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    width, height = (min(outer[axis + 2], inner[axis + 2]) - max(outer[axis], inner[axis]) for axis in (0, 1))
+    return _area(outer) > _area(inner) and min(width, height) >= 0 and width * height >= 0.8 * _area(inner)
+
+
+def _in_reading_order(texts: list[Text]) -> str:
+    rows: list[list[Text]] = []
+    for text in sorted(texts, key=lambda text: text.box[1]):
+        if rows and (text.box[1] + text.box[3]) / 2 < rows[-1][0].box[3]:
+            rows[-1].append(text)
+        else:
+            rows.append([text])
+    return " ".join(text.text for row in rows for text in sorted(row, key=lambda text: text.box[0]))
+
+
+class PlainView:
+    def __init__(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> None:
+        self._texts = {c.id: c for c in constituents if isinstance(c, Text)}
+        self._containers = sorted(
+            (c for c in constituents if isinstance(c, Blob) and c.is_container), key=lambda c: _area(c.box)
+        )
+        self._about: dict[tuple[Kind, str | None], list[Text]] = defaultdict(list)
+        for relationship in relationships:
+            if relationship.origin in self._texts:
+                self._about[relationship.kind, relationship.destination].append(self._texts[relationship.origin])
+        self.title = self._words(Kind.TITLE, None)
+        self.groups = tuple(
+            Group(id=c.id, label=self._words(Kind.LABEL, c.id), box=c.box, parent=self._group_around(c.box))
+            for c in reversed(self._containers)
+        )
+        self.edges = self._edges(constituents, relationships)
+        self.nodes = self._nodes(constituents, relationships)
+
+    def _words(self, kind: Kind, destination: str | None) -> str:
+        return _in_reading_order(self._about[kind, destination])
+
+    def _group_around(self, box: Box) -> str | None:
+        return next((container.id for container in self._containers if _holds(container.box, box)), None)
+
+    def _edges(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> tuple[Edge, ...]:
+        owners = {r.origin: r.destination for r in relationships if r.kind is Kind.LABEL and r.destination}
+        dashed = {c.id for c in constituents if isinstance(c, Arrow) and c.dashed}
+        return tuple(
+            Edge(
+                source=owners.get(link.origin, link.origin),
+                target=owners.get(link.destination, link.destination),
+                label=self._words(Kind.DESCRIPTOR, link.connector),
+                directed=link.directed,
+                dashed=link.connector in dashed,
+                confidence=link.confidence,
+            )
+            for link in relationships
+            if link.kind is Kind.LINK and link.destination
+        )
+
+    def _nodes(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> tuple[Node, ...]:
+        wholes = {r.origin: r.destination for r in relationships if r.kind in (Kind.POINTER, Kind.REGION_LABEL)}
+        needed = {*wholes, *wholes.values(), *(end for edge in self.edges for end in (edge.source, edge.target))}
+        has_role = {relationship.origin for relationship in relationships}
+        nodes = []
+        for c in constituents:
+            if isinstance(c, Blob):
+                label, shape, color = self._words(Kind.LABEL, c.id), str(c.shape), c.color or None
+                is_node = bool(label) and not c.is_container
+            elif isinstance(c, Text):
+                label, shape, color, is_node = c.text, "text", None, c.id not in has_role
+            else:
+                continue
+            if is_node or c.id in needed:
+                group = self._group_around(c.box)
+                nodes.append(
+                    Node(
+                        id=c.id, label=label, box=c.box, shape=shape, color=color, group=group, part_of=wholes.get(c.id)
+                    )
+                )
+        return tuple(nodes)

@@ -1,0 +1,43 @@
+"""The whole parse graph as versioned JSON: the one format that is read back."""
+
+import json
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from undiagram.diagram.parse_graph import FORMAT_VERSION, ParseGraph
+from undiagram.formats.common import as_json, one_line
+
+_Graph = TypeVar("_Graph", bound=ParseGraph)
+_ADAPTER = TypeAdapter(ParseGraph)
+
+
+def render(graph: ParseGraph) -> str:
+    return as_json(_ADAPTER.dump_python(graph, mode="json"))
+
+
+def read(content: bytes, graph_type: type[_Graph]) -> _Graph:
+    """Raises a ValueError of one line."""
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not JSON ({error})") from error
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if not isinstance(version, int):
+        raise ValueError("not a saved diagram; only the dpg format can be loaded")
+    if version > FORMAT_VERSION:
+        raise ValueError(f"format version {version} needs a newer release of undiagram")
+    try:
+        return TypeAdapter(graph_type).validate_python(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "diagram"
+        raise ValueError(one_line(f"{place}: {first['msg'].removeprefix('Value error, ')}")) from error
+
+
+def schema() -> dict[str, Any]:
+    described = _ADAPTER.json_schema()
+    described["required"].append("format_version")
+    for name in ("Blob", "Text", "Arrow", "ArrowHead"):
+        described["$defs"][name]["required"].append("type")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **described}

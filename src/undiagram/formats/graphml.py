@@ -1,0 +1,32 @@
+"""GraphML, whose attributes hold only single values."""
+
+import io
+from typing import Any
+
+import networkx
+
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.formats.common import one_line
+
+
+def _flatten(attributes: dict[str, Any]) -> None:
+    attributes |= zip(("x0", "y0", "x1", "y1"), attributes.pop("box", ()), strict=False)
+    for name, value in list(attributes.items()):
+        if value is None:
+            del attributes[name]
+        elif isinstance(value, str):
+            attributes[name] = one_line(value)
+
+
+def render(graph: ParseGraph) -> str:
+    network, group_labels = graph.to_networkx(), {group.id: group.label for group in graph.groups}
+    _flatten(network.graph)
+    for _, attributes in network.nodes(data=True):
+        attributes["group_label"] = group_labels.get(attributes["group"])
+        _flatten(attributes)
+    for number, (_, _, attributes) in enumerate(network.edges(data=True)):
+        attributes["id"] = f"e{number}"
+        _flatten(attributes)
+    xml = io.BytesIO()
+    networkx.write_graphml_xml(network, xml, edge_id_from_attribute="id")
+    return xml.getvalue().decode()

@@ -1,0 +1,52 @@
+"""A Mermaid flowchart."""
+
+import json
+import re
+
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.view import Edge, Node
+from undiagram.formats.common import nested_lines, one_line, runs_sideways
+
+_BRACKETS = {
+    "rounded": ("(", ")"),
+    "ellipse": ("([", "])"),
+    "diamond": ("{", "}"),
+    "parallelogram": ("[/", "/]"),
+    "hexagon": ("{{", "}}"),
+    "cylinder": ("[(", ")]"),
+}
+# (directed, dashed)
+_LINES = {(True, False): "-->", (True, True): "-.->", (False, False): "---", (False, True): "-.-"}
+# Mermaid reads HTML, Markdown, maths, icons and directives even inside quotes, and some of its
+# statements are recognised anywhere in a line.
+_SPECIAL = re.compile(r"""["#$%&*:;<>\\_`|~\[\]¶ﬂ]|^[-+ ]| $|(?<=^\d)[.)]|(?<=direction)\s""")
+
+
+def _quoted(text: str) -> str:
+    return '"' + (_SPECIAL.sub(lambda match: f"#{ord(match[0])};", one_line(text)) or " ") + '"'
+
+
+def _node(node: Node) -> str:
+    opening, closing = _BRACKETS.get(node.shape, ("[", "]"))
+    return f"{node.id}{opening}{_quoted(node.label)}{closing}"
+
+
+def _edge(edge: Edge) -> str:
+    label = f"|{_quoted(edge.label)}|" if edge.label else ""
+    return f"    {edge.source} {_LINES[edge.directed, edge.dashed]}{label} {edge.target}"
+
+
+def _front_matter(title: str) -> list[str]:
+    """A JSON string is YAML too. The escapes hide it from Mermaid's passes over the whole source."""
+    escaped = re.sub(r"[#%<>]", lambda match: f"\\x{ord(match[0]):x}", json.dumps(one_line(title), ensure_ascii=False))
+    return ["---", f"title: {escaped}", "---"] if title else []
+
+
+def render(graph: ParseGraph) -> str:
+    lines = [
+        *_front_matter(graph.title),
+        f"flowchart {'LR' if runs_sideways(graph) else 'TD'}",
+        *nested_lines(graph, _node, lambda group: f"subgraph {group.id}[{_quoted(group.label)}]", "end"),
+        *map(_edge, graph.edges),
+    ]
+    return "\n".join(lines) + "\n"

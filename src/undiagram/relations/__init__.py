@@ -1,0 +1,1 @@
+"""Constituents to scored candidates for relationships."""

@@ -1,0 +1,80 @@
+"""What a selector chooses from, and the scoring that all kinds of candidate share."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.found import Found, FoundArrow, FoundText, Object
+from undiagram.detection.geometry import Array
+from undiagram.detection.runtime import Judge
+from undiagram.diagram.relationships import RelationshipKind
+
+LEAST_SCORE = 0.03
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: RelationshipKind
+    origin: Object
+    destination: Found | None  # None is the whole picture
+    score: float
+    connector: FoundArrow | None = None
+
+
+def outline_distances(thing: Object, points: Array) -> list[float]:
+    """Distance from each point to the outline: positive outside, negative inside."""
+    outline = thing.outline.astype(np.float32)
+    return [-cv2.pointPolygonTest(outline, point, True) for point in points.tolist()]
+
+
+def object_features(thing: Object) -> list[float]:
+    if isinstance(thing, FoundText):
+        return [1, 0, 0, 0, 0, thing.line_height, *geometry.size(thing.box), *thing.roles]
+    kinds = [0, *thing.likeness, thing.kind == "container"]
+    return [*kinds, thing.score, 0, *geometry.size(thing.box), *np.zeros(len(channels.ROLE_NAMES))]
+
+
+def _numbered(keys: Sequence[Hashable]) -> Array:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _sum_of_others(values: Array, groups: Array) -> Array:
+    sums: Array = np.maximum(np.bincount(groups, values)[groups] - values, 0)
+    return sums
+
+
+def _best_of_others(values: Array, groups: Array) -> Array:
+    best, second = np.zeros((2, groups.max() + 1))
+    np.maximum.at(best, groups, values)
+    is_best = values == best[groups]
+    np.maximum.at(second, groups[~is_best], values[~is_best])
+    return np.where(is_best, second[groups], best[groups])
+
+
+def _matching_beliefs(scores: Array, left: Array, right: Array) -> Array:
+    """How likely each pair is in a one-to-one matching, by belief propagation."""
+    odds, from_right = scores / (1.01 - scores), np.ones(len(scores))
+    for _ in range(6):
+        from_left = 1 / (1 + _sum_of_others(odds * from_right, left))
+        from_right = 1 / (1 + _sum_of_others(odds * from_left, right))
+    beliefs: Array = 1 - 1 / (1 + odds * from_left * from_right)
+    return beliefs
+
+
+def judge_among_rivals(
+    judge: Judge, question: str, features: Array, subjects: Sequence[Any], groupings: list[Sequence[Hashable]]
+) -> Array:
+    """Score pairs alone, then again knowing the scores of the pairs that share a group with them.
+
+    The first two groupings are the two members of each pair.
+    """
+    alone = judge(question, features, subjects)
+    groups = [_numbered(keys) for keys in groupings]
+    context = [of_others(alone[:, 0], group) for group in groups for of_others in (_best_of_others, _sum_of_others)]
+    context.append(_matching_beliefs(alone[:, 0], groups[0], groups[1]))
+    return judge(f"{question}_among_rivals", np.column_stack([features, alone, *context]), subjects)

@@ -1,0 +1,108 @@
+"""Which blob or text each end of an arrow points at."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.found import Detection, End, FoundArrow, FoundBlob, Neighbourhood, Object
+from undiagram.detection.runtime import Judge
+from undiagram.relations.candidates import LEAST_SCORE, judge_among_rivals, object_features, outline_distances
+from undiagram.relations.labels import Names
+
+_REACH = 90
+_OBJECTS_PER_END = 7
+_ALONG_RAY = np.array([0, -12, 5, 12, 24, 45, 80])[:, None]
+
+
+@dataclass(frozen=True)
+class Attachment:
+    thing: Object
+    score: float
+    distance: float
+    is_inherited: bool = False  # from the line that this end runs into
+
+
+Attachments = dict[tuple[FoundArrow, End], list[Attachment]]
+
+
+def _remoteness(thing: Object, distances: list[float]) -> float:
+    if isinstance(thing, FoundBlob) and thing.kind == "container":
+        return abs(distances[0])
+    return (max(distances[0], 0) + max(min(distances[2:]), 0)) / 2
+
+
+def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> list[float]:
+    far = arrow.ends[end is arrow.ends[0]]
+    to_middle, across = geometry.centre(thing.box) - end.point, geometry.perpendicular(end.outward)
+    sideways = (thing.outline - end.point) @ across
+    along_path = geometry.box_distances(arrow.path, thing.box)
+    return [
+        end.is_head, end.score, far.is_head, arrow.score, arrow.leader, arrow.width, arrow.length,
+        np.abs(end.outward).max(), end.outward[1], *object_features(thing),
+        geometry.unit(to_middle) @ end.outward, to_middle @ end.outward, abs(to_middle @ across),
+        max(sideways.min(), -sideways.max()), geometry.box_distances(end.point, thing.box),
+        *outline_distances(thing, far.point[None]), (along_path < 0).mean(), np.maximum(along_path, 0).mean(),
+    ]  # fmt: skip
+
+
+def attach_ends(detection: Detection, names: Names, judge: Judge) -> Attachments:
+    """For each end of each arrow, what it may point at, best first."""
+    objects: list[Object] = [*detection.blobs, *detection.texts]
+    nearby = Neighbourhood([thing.box for thing in objects])
+    subjects, rows = [], []
+    for arrow in detection.arrows:
+        for end in arrow.ends:
+            near = [objects[index] for index in nearby.near(geometry.around(*end.point, 0, 0), _REACH)]
+            distances = {thing: outline_distances(thing, end.point + _ALONG_RAY * end.outward) for thing in near}
+            remoteness = {thing: _remoteness(thing, distances[thing]) for thing in near}
+            near.sort(key=remoteness.__getitem__)
+            for rank, thing in enumerate(near[:_OBJECTS_PER_END]):
+                subjects.append((arrow, end, thing))
+                lead = remoteness[thing] - remoteness[near[0]]
+                shares_owner = names.owner(thing) is names.owner(near[0])
+                rows.append(
+                    [
+                        *distances[thing],
+                        rank,
+                        lead,
+                        shares_owner,
+                        names.sureness(thing),
+                        *_pair_features(arrow, end, thing),
+                    ]
+                )
+    attachments: Attachments = defaultdict(list)
+    if not subjects:
+        return attachments
+    groupings = [
+        [(arrow, end) for arrow, end, _ in subjects],
+        [(arrow, names.owner(thing)) for arrow, _, thing in subjects],
+        [(arrow, end, names.owner(thing)) for arrow, end, thing in subjects],
+        [names.owner(thing) for _, _, thing in subjects],
+        [(names.owner(thing), end.is_head) for _, end, thing in subjects],
+    ]
+    scores = judge_among_rivals(judge, "end", np.array(rows), subjects, groupings)[:, 0]
+    for index in np.argsort(-scores, kind="stable")[: (scores > LEAST_SCORE).sum()]:
+        arrow, end, thing = subjects[index]
+        attachments[arrow, end].append(Attachment(thing, float(scores[index]), rows[index][0]))
+    _inherit_at_junctions(detection.arrows, attachments)
+    return attachments
+
+
+def _inherit_at_junctions(arrows: list[FoundArrow], attachments: Attachments) -> None:
+    """A head that meets another line goes where that line goes; a tail comes from where it comes."""
+    trunks = [arrow for arrow in arrows if arrow.score > 0.3 and arrow.head_count == 1]
+    nearby = Neighbourhood([geometry.bounds(trunk.path) for trunk in trunks])
+    for arrow in arrows:
+        for end in arrow.ends:
+            own = attachments[arrow, end]
+            if own and own[0].score > 0.7 and own[0].distance < 6:
+                continue
+            for trunk in (trunks[index] for index in nearby.near(geometry.around(*end.point, 0, 0), 9)):
+                is_met = (
+                    not set(trunk.ends) & set(arrow.ends) and np.linalg.norm(trunk.path - end.point, axis=1).min() < 9
+                )
+                if is_met and (theirs := attachments[trunk, trunk.ends[end.is_head]]):
+                    own.append(Attachment(theirs[0].thing, theirs[0].score * trunk.score * 0.8, 0, True))
+            own.sort(key=lambda attachment: -attachment.score)

@@ -1,0 +1,110 @@
+"""Which text names which blob (R1), or a region of it (R2)."""
+
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.found import Detection, FoundBlob, FoundText, Neighbourhood
+from undiagram.detection.geometry import Array
+from undiagram.detection.maps import Maps
+from undiagram.detection.runtime import Judge
+from undiagram.diagram.relationships import RelationshipKind
+from undiagram.relations.candidates import (
+    LEAST_SCORE,
+    Candidate,
+    judge_among_rivals,
+    object_features,
+    outline_distances,
+)
+
+_REACH = 70
+_BLOBS_PER_TEXT = 6
+
+
+def _side(text: FoundText, blob: FoundBlob) -> int:
+    """0 where the text lies inside the blob; else 1 to 4 for left, above, right and below."""
+    if geometry.share_inside(text.box, blob.box) > 0.7:
+        return 0
+    return 1 + int(
+        np.argmax(
+            [blob.box[0] - text.box[2], blob.box[1] - text.box[3], text.box[0] - blob.box[2], text.box[1] - blob.box[3]]
+        )
+    )
+
+
+def _remoteness(text: FoundText, blob: FoundBlob) -> float:
+    return geometry.box_gap(text.box, blob.box) + geometry.area(blob.box) ** 0.5 / 50
+
+
+def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) -> list[float]:
+    middle, (width, height) = geometry.centre(text.box), geometry.size(blob.box)
+    offset = middle - geometry.centre(blob.box)
+    rim = np.vstack(
+        [
+            middle,
+            geometry.corners(text.box),
+            (geometry.corners(text.box) + np.roll(geometry.corners(text.box), 1, 0)) / 2,
+        ]
+    )
+    distances = outline_distances(blob, rim)
+    between = maps.at(np.linspace(middle, np.clip(middle, blob.box[:2], blob.box[2:]), 10))
+    return [
+        *object_features(text)[5:], len(text.lines), len(text.text), *object_features(blob)[1:8],
+        *np.eye(5)[_side(text, blob)], *np.subtract(text.box, blob.box), *np.abs(offset), offset[0] / width, offset[1] / height,
+        geometry.box_gap(text.box, blob.box), distances[0], min(distances), max(distances),
+        geometry.share_inside(text.box, blob.box), geometry.area(text.box) / geometry.area(blob.box),
+        *between[[channels.SHAFT, channels.OUTLINE]].max(1), *between[[channels.SHAPE, channels.PICTURE], 0],
+        *(np.abs(geometry.box_distances(tips, thing.box)).min(initial=60) for thing in (text, blob)),
+    ]  # fmt: skip
+
+
+def label_candidates(detection: Detection, judge: Judge) -> list[Candidate]:
+    blobs, nearby = detection.blobs, Neighbourhood([blob.box for blob in detection.blobs])
+    tips = np.reshape([end.point for arrow in detection.arrows if arrow.score > 0.5 for end in arrow.ends], (-1, 2))
+    pairs, rows = [], []
+    for text in detection.texts:
+        near = sorted(
+            (blobs[index] for index in nearby.near(text.box, _REACH)), key=lambda blob: _remoteness(text, blob)
+        )
+        for rank, blob in enumerate(near[:_BLOBS_PER_TEXT]):
+            pairs.append((text, blob))
+            rows.append(
+                [
+                    *_pair_features(detection.maps, text, blob, tips),
+                    rank,
+                    _remoteness(text, blob) - _remoteness(text, near[0]),
+                ]
+            )
+    if not pairs:
+        return []
+    # A diagram tends to put all its captions on one side.
+    groupings = [
+        *zip(*pairs, strict=True),
+        [(_side(text, blob), blob.kind) for text, blob in pairs],
+        [blob.kind for _, blob in pairs],
+    ]
+    scores = judge_among_rivals(judge, "label", np.array(rows), pairs, groupings)
+    return [
+        Candidate(kind, text, blob, float(score))
+        for (text, blob), row in zip(pairs, scores, strict=True)
+        for kind, score in zip((RelationshipKind.LABEL, RelationshipKind.REGION_LABEL), row, strict=True)
+        if score > LEAST_SCORE
+    ]
+
+
+class Names:
+    """The likeliest owner of each text, and how surely each text and blob takes part in a naming."""
+
+    def __init__(self, labels: list[Candidate]) -> None:
+        self._owners: dict[object, object] = {}
+        self._sureness: dict[object, float] = {}
+        for label in sorted(labels, key=lambda label: label.score):
+            if label.kind is RelationshipKind.LABEL:
+                self._sureness[label.origin] = self._sureness[label.destination] = label.score
+                if label.score > 0.4:
+                    self._owners[label.origin] = label.destination
+
+    def owner(self, thing: object) -> object:
+        return self._owners.get(thing, thing)
+
+    def sureness(self, thing: object) -> float:
+        return self._sureness.get(thing, 0.0)

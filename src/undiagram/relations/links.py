@@ -1,0 +1,80 @@
+"""Which two things an arrow links (R4), or which part of a picture a leader line names (R3)."""
+
+import itertools
+
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.found import Detection, FoundArrow
+from undiagram.detection.runtime import Judge
+from undiagram.diagram.relationships import RelationshipKind
+from undiagram.relations.candidates import LEAST_SCORE, Candidate, object_features
+from undiagram.relations.ends import Attachment, Attachments
+from undiagram.relations.labels import Names
+
+_OPTIONS_PER_END = 2
+
+
+def _options(attachments: list[Attachment], names: Names) -> list[Attachment]:
+    """The best attachments, of which a blob and its name count as one."""
+    by_owner: dict[object, Attachment] = {}
+    for attachment in attachments:
+        by_owner.setdefault(names.owner(attachment.thing), attachment)
+    return list(by_owner.values())[:_OPTIONS_PER_END]
+
+
+def _picture_features(detection: Detection) -> list[float]:
+    """What kind of picture this is: a doubtful line means more among sure arrows than among leaders."""
+    arrows = detection.arrows
+    traits = [(arrow.leader, arrow.head_count == 0, arrow.head_count == 2, arrow.score) for arrow in arrows]
+    weights = np.array([arrow.score for arrow in arrows])
+    pictures = [geometry.area(blob.box) for blob in detection.blobs if blob.kind == "picture"]
+    largest = max(pictures, default=0) / detection.maps.pixels[..., 0].size
+    return [*np.average(traits, axis=0, weights=weights), weights.sum(), largest]
+
+
+def _end_features(attachment: Attachment, options: list[Attachment], names: Names) -> list[float]:
+    rival = max((other.score for other in options if other is not attachment), default=0)
+    thing = attachment.thing
+    return [
+        attachment.score,
+        rival,
+        attachment.distance,
+        attachment.is_inherited,
+        names.sureness(thing),
+        *object_features(thing),
+    ]
+
+
+def _arrow_features(arrow: FoundArrow) -> list[float]:
+    straightness = float(np.linalg.norm(arrow.path[-1] - arrow.path[0])) / max(arrow.length, 1)
+    ends = [value for end in arrow.ends for value in (end.is_head, end.score)]
+    return [arrow.score, arrow.leader, arrow.dashed, arrow.width, arrow.length, straightness, *ends]
+
+
+def link_candidates(detection: Detection, attachments: Attachments, names: Names, judge: Judge) -> list[Candidate]:
+    if not detection.arrows:
+        return []
+    subjects, rows, picture = [], [], _picture_features(detection)
+    for arrow in detection.arrows:
+        starts, stops = (_options(attachments[arrow, end], names) for end in arrow.ends)
+        for start, stop in itertools.product(starts, stops):
+            a, b = start.thing, stop.thing
+            subjects.append((arrow, a, b))
+            rows.append([
+                *picture, *_arrow_features(arrow), *_end_features(start, starts, names), *_end_features(stop, stops, names),
+                arrow.score * start.score * stop.score, names.owner(a) is names.owner(b),
+                geometry.share_inside(a.box, b.box), geometry.share_inside(b.box, a.box), geometry.box_gap(a.box, b.box),
+            ])  # fmt: skip
+    if not subjects:
+        return []
+    candidates = []
+    for (arrow, a, b), (link, forwards, backwards) in zip(
+        subjects, judge("link", np.array(rows), subjects).tolist(), strict=True
+    ):
+        candidates += [
+            Candidate(RelationshipKind.LINK, a, b, link, arrow),
+            Candidate(RelationshipKind.POINTER, a, b, forwards, arrow),
+            Candidate(RelationshipKind.POINTER, b, a, backwards, arrow),
+        ]
+    return [candidate for candidate in candidates if candidate.score > LEAST_SCORE]

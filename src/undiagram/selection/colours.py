@@ -1,0 +1,39 @@
+"""The colours of constituents, read from the picture as it was given."""
+
+import cv2
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.geometry import Array
+
+_GRID = np.stack(np.meshgrid(*[np.linspace(0.04, 0.96, 13)] * 2), -1).reshape(-1, 2)
+
+
+def as_hex(colour: Array) -> str:
+    return "#" + bytes(np.round(colour).astype(np.uint8)).hex()
+
+
+def _at(pixels: Array, points: Array) -> Array:
+    x, y = np.moveaxis(np.clip(points, 0, np.array(pixels.shape[1::-1]) - 1).astype(int), -1, 0)
+    colours: Array = pixels[y, x].astype(float)
+    return colours
+
+
+def fill_colour(pixels: Array, outline: Array, paper: Array | None) -> str:
+    """The median colour inside an outline, leaving out ``paper`` where it shows between a picture's parts."""
+    points = outline.min(0) + _GRID * np.ptp(outline, axis=0)
+    inside = [cv2.pointPolygonTest(outline.astype(np.float32), point, False) > 0 for point in points.tolist()]
+    colours = _at(pixels, points[inside] if any(inside) else points)
+    if paper is not None and (is_ink := np.abs(colours - paper).max(1) > 24).any():
+        colours = colours[is_ink]
+    return as_hex(np.median(colours, axis=0))
+
+
+def line_colour(pixels: Array, path: Array, reach: float) -> str:
+    """The colour that stands out most from the ground across a line, where it is best inked."""
+    points = geometry.points_at(path, np.linspace(0.1, 0.9, 24) * geometry.length(path))
+    across = geometry.perpendicular(geometry.unit(np.gradient(points, axis=0)))
+    sections = _at(pixels, points[:, None] + across[:, None] * np.linspace(-reach, reach, 41)[:, None])
+    contrast = np.abs(sections - np.median(sections[:, [0, -1]].reshape(-1, 3), axis=0)).sum(-1)
+    inks = sections[np.arange(len(points)), contrast.argmax(1)]
+    return as_hex(np.median(inks[contrast.max(1) >= np.median(contrast.max(1))], axis=0))

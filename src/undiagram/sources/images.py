@@ -1,0 +1,114 @@
+"""Any accepted image to upright, opaque RGB pixels."""
+
+import io
+import math
+import os
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from undiagram.errors import InputError
+from undiagram.sources.transparency import flattened
+
+ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[np.generic]
+
+MOST_PIXELS = 120_000_000
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+_MOST_PIXELS_KEPT = 12_000_000
+_STRIP_PIXELS = 2_000_000
+_TOO_LARGE = f"the image has more than the limit of {MOST_PIXELS:,} pixels"
+# EXIF orientation: (mirror first, quarter turns anticlockwise)
+_ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3), 7: (True, 3), 8: (False, 1)}
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: NDArray[np.uint8]  # (height, width, RGB); a very large image is reduced
+    size: tuple[int, int]  # width and height before any reduction
+
+
+def read_picture(source: ImageSource, name: str | None = None) -> Picture:
+    """``name`` stands for the source in errors, where it has no path."""
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+    try:
+        # Pillow warns of odd metadata, and of sizes that are within our own limit.
+        with warnings.catch_warnings(action="ignore"):
+            return _read(source)
+    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
+        raise InputError(f"{name or 'image'}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Image.DecompressionBombError):
+        return _TOO_LARGE
+    if isinstance(error, UnidentifiedImageError):
+        return "not a PNG, JPEG, WebP, GIF, BMP or TIFF image, or its header is damaged"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return str(error) if isinstance(error, InputError) else f"the image is cut short or damaged ({error})"
+
+
+def _read(source: ImageSource) -> Picture:
+    if isinstance(source, Image.Image):
+        return _decode(source)
+    if isinstance(source, np.ndarray):
+        return _decode(_from_array(source))
+    if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
+        raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
+    with (
+        Path(source).open("rb")
+        if isinstance(source, str | os.PathLike)
+        else io.BufferedReader(io.BytesIO(source)) as file
+    ):
+        if not file.peek(1):
+            raise InputError("the file is empty")
+        return _decode(Image.open(file, formats=_FORMATS))
+
+
+def _from_array(array: NDArray[np.generic]) -> Image.Image:
+    if array.ndim not in (2, 3) or array.shape[2:] > (4,) or not array.size or array.dtype.kind not in "buif":
+        raise InputError(
+            f"expected numbers of shape (height, width) or (height, width, 1 to 4), not {array.dtype} of {array.shape}"
+        )
+    if array.shape[0] * array.shape[1] > MOST_PIXELS:
+        raise InputError(_TOO_LARGE)
+    if array.dtype != np.uint8:
+        array = _as_bytes(array, float(np.nan_to_num(array).max()))
+    return Image.fromarray(array[..., 0] if array.shape[2:] == (1,) else array)
+
+
+def _as_bytes(values: NDArray[np.generic], highest: float) -> NDArray[np.uint8]:
+    """Files do not say how many of their bits are in use, so white is taken from the highest value."""
+    white = 1 if highest <= 1.001 else max(255, highest)
+    return np.round(np.clip(np.nan_to_num(values.astype(np.float32)) * (255 / white), 0, 255)).astype(np.uint8)
+
+
+def _decode(image: Image.Image) -> Picture:
+    if not 0 < image.width * image.height <= MOST_PIXELS:
+        raise InputError(_TOO_LARGE if image.width * image.height else "the image has no pixels")
+    image.load()  # turns a TIFF upright, and clears its orientation
+    mirrored, turns = _ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1), (False, 0))
+    pixels = _reduced(image)
+    pixels = flattened(pixels) if pixels.shape[2] == 4 else pixels
+    upright = np.rot90(pixels[:, ::-1] if mirrored else pixels, turns)
+    return Picture(np.ascontiguousarray(upright), (image.height, image.width) if turns % 2 else image.size)
+
+
+def _reduced(image: Image.Image) -> NDArray[np.uint8]:
+    """Converts strip by strip, so that a large image is never in memory twice."""
+    factor = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS_KEPT))
+    rows = factor * math.ceil(_STRIP_PIXELS / image.width / factor)
+    windows = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
+    is_deep = image.mode.startswith(("I", "F"))
+    highest = max(float(np.nan_to_num(np.asarray(image.crop(window))).max()) for window in windows) if is_deep else 255
+    strips = []
+    for strip in map(image.crop, windows):
+        if is_deep:
+            strip = Image.fromarray(_as_bytes(np.asarray(strip), highest))
+        strips.append(np.asarray(strip.convert("RGBA" if image.has_transparency_data else "RGB").reduce(factor)))
+    return np.vstack(strips)

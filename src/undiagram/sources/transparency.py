@@ -1,0 +1,26 @@
+"""Puts a transparent image on a ground that its ink shows against."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+_LIGHT_INK = 200
+
+
+def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
+    """Only thin marks count as ink: lines and letters, and not the fills of shapes."""
+    marked = (rgba[..., 3] > 64).astype(np.uint8)
+    side = max(5, max(marked.shape) // 150) | 1
+    thin = cv2.morphologyEx(marked, cv2.MORPH_TOPHAT, np.ones((side, side), np.uint8)) > 0
+    lightness = cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY)[thin]
+    return bool(len(lightness) > side**2 and (lightness > _LIGHT_INK).mean() > 0.6)
+
+
+def flattened(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    if rgba[..., 3].min() == 255:
+        return rgba[..., :3]
+    image = Image.fromarray(rgba)
+    ground = Image.new("RGB", image.size, "black" if _has_light_ink(rgba) else "white")
+    ground.paste(image, mask=image)
+    return np.asarray(ground)

@@ -1,0 +1,60 @@
+"""The small network that answers one of the judge's questions, and how it is fitted."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_WIDTH = 96
+_BATCH = 512
+_EPOCHS = 30
+_STEP_RANGE = (300, 5000)
+_FEATURE_NOISE = 0.15  # in standard deviations; real pictures stray further than generated ones
+
+
+def _compressed(features: Tensor) -> Tensor:
+    """Lengths in pixels and probabilities on one scale."""
+    return features.sign() * (features.abs() + 1).log()
+
+
+class ScorerNetwork(nn.Module):
+    """Maps features of shape (N, F) to probabilities of shape (N, answers)."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, sample: Tensor, answers: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", _compressed(sample).mean(0))
+        self.register_buffer("spread", _compressed(sample).std(0, correction=0) + 0.05)
+        self.layers = nn.Sequential(
+            nn.Linear(sample.shape[1], _WIDTH),
+            nn.SiLU(),
+            nn.Linear(_WIDTH, _WIDTH),
+            nn.SiLU(),
+            nn.Linear(_WIDTH, answers),
+        )
+
+    def standardised(self, features: Tensor) -> Tensor:
+        return ((_compressed(features) - self.mean) / self.spread).clamp(-6, 6)
+
+    def forward(self, features: Tensor) -> Tensor:
+        probabilities: Tensor = self.layers(self.standardised(features)).sigmoid()
+        return probabilities
+
+
+def fit_scorer(features: Tensor, answers: Tensor, seed: int) -> ScorerNetwork:
+    torch.manual_seed(seed)
+    network = ScorerNetwork(features, answers.shape[1])
+    inputs = network.standardised(features)
+    steps = min(max(_EPOCHS * len(inputs) // _BATCH, _STEP_RANGE[0]), _STEP_RANGE[1])
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    pace = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-3, total_steps=steps, pct_start=0.1)
+    for _ in range(steps):
+        rows = torch.randint(len(inputs), (_BATCH,))
+        noisy = inputs[rows] + _FEATURE_NOISE * torch.randn(_BATCH, inputs.shape[1])
+        loss = functional.binary_cross_entropy_with_logits(network.layers(noisy), answers[rows])
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        pace.step()
+    return network
