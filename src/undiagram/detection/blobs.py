@@ -58,14 +58,35 @@ def _hull(maps: Maps, box: Box) -> Array:
     return stretched
 
 
+def _silhouette(maps: Maps, box: Box) -> Array:
+    """A thumbnail of a shape's outline and of its ink, from which its kind is told."""
+    rows, columns = maps.window(box)
+    x0, y0, x1, y1 = np.clip(box, 0, np.tile(maps.pixels.shape[1::-1], 2) - 1).astype(int)
+    grey = maps.pixels[max(y0 - 2, 0) : y1 + 3, max(x0 - 2, 0) : x1 + 3].mean(2, dtype=np.float32) / 255
+    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    edges /= edges.max() + 0.02
+    corner = [cv2.resize(edges[::y, ::x][:12, :12], (4, 4), interpolation=cv2.INTER_AREA) for y in (1, -1) for x in (1, -1)]
+    planes = (maps.values[channels.OUTLINE, rows, columns], maps.values[channels.SHAPE, rows, columns], edges)
+    thumbnails = [cv2.resize(plane, (8, 8), interpolation=cv2.INTER_AREA).ravel() for plane in planes]
+    guess = maps.mean_in(box, channels.CENTRE)[channels.SHAPES]
+    return np.concatenate([*thumbnails, np.mean(corner, axis=0).ravel(), guess, geometry.size(box)])
+
+
+def _classify_shapes(maps: Maps, shapes: list[FoundBlob], judge: Judge) -> None:
+    if not shapes:
+        return
+    for blob, scores in zip(shapes, judge("shape", np.array([_silhouette(maps, blob.box) for blob in shapes]), shapes), strict=True):
+        blob.shape = channels.SHAPE_NAMES[int(scores.argmax())]
+        if blob.shape not in ("rectangle", "rounded"):
+            blob.outline = _hull(maps, blob.box)
+
+
 def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
     seen = maps.mean_in(box, channels.CENTRE)
     likeness = float(seen[channels.SHAPE]), float(seen[channels.PICTURE])
     if likeness[1] > likeness[0]:
         return FoundBlob(box, _hull(maps, box), "picture", "other", score, likeness)
-    shape = channels.SHAPE_NAMES[int(seen[channels.SHAPES].argmax())]
-    outline = geometry.corners(box) if shape in ("rectangle", "rounded") else _hull(maps, box)
-    return FoundBlob(box, outline, "shape", shape, score, likeness)
+    return FoundBlob(box, geometry.corners(box), "shape", "rectangle", score, likeness)
 
 
 def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
@@ -95,4 +116,5 @@ def find_blobs(maps: Maps, lines: list[Line], judge: Judge) -> list[FoundBlob]:
         if not any(_excludes(kept[other], box, is_container) for other in nearby.near(box, 0) if other in kept):
             container = FoundBlob(box, geometry.corners(box), "container", "rectangle", score, (0, 0))
             kept[index] = container if is_container else _leaf(maps, box, score)
+    _classify_shapes(maps, [blob for blob in kept.values() if blob.kind == "shape"], judge)
     return list(kept.values())

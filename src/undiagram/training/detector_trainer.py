@@ -25,7 +25,7 @@ CHECKPOINT_NAME = "detector.safetensors"
 _MUON_RATE = 0.012
 _ADAM_RATE = 0.004
 _WARM_UP_STEPS = 40
-_COOLING_SHARE = 0.5
+_COOLING_SHARE = 0.8
 _STEPS_PER_CHECKPOINT = 100
 
 
@@ -145,12 +145,13 @@ def _train_share(
         distributed.destroy_process_group()
 
 
-def train_detector(pack: Path, folder: Path, schedule: Schedule, device: str, processes: int) -> None:
+def train_detector(pack: Path, folder: Path, schedule: Schedule, device: str | None, processes: int) -> None:
     """Train, or go on from the checkpoint in ``folder``, and write ``detector.onnx`` there.
 
     On a CPU one process per core beats threads, since drawing scenes is single-threaded.
     """
     folder.mkdir(parents=True, exist_ok=True)
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
     processes = min(processes, schedule.batch) if device == "cpu" else 1
     with tempfile.TemporaryDirectory() as scratch:
         arguments = (processes, Path(scratch, "store").as_uri(), pack, folder, schedule, device)

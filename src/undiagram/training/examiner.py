@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from undiagram.detection import geometry
+from undiagram.detection import channels, geometry
 from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundText, Line, Object
 from undiagram.detection.geometry import Array
 from undiagram.training.generator.dice import Dice
@@ -54,6 +54,7 @@ class Examiner:
     def answer(self, question: str, subjects: Sequence[Any]) -> Array:
         answers: dict[str, Callable[[Any], Sequence[float]]] = {
             "blob": self._blob,
+            "shape": self._shape,
             "join": lambda pair: [self._lines[pair[0]] is self._lines[pair[1]]],
             "route": lambda arrow: [self._true_arrow(arrow) is not None],
             "label": self._label,
@@ -75,6 +76,10 @@ class Examiner:
         overlaps = geometry.ious(self._boxes, box)
         leaf, container = overlaps[~self._is_container].max(initial=0), overlaps[self._is_container].max(initial=0)
         return [np.clip((leaf - 0.45) / 0.45, 0, 1), np.clip((container - 0.75) / 0.2, 0, 1)]
+
+    def _shape(self, found: FoundBlob) -> list[float]:
+        truth = self._true_blob(found)
+        return [name == (truth.shape if truth else "other") for name in channels.SHAPE_NAMES]
 
     def _text(self, text: FoundText) -> TrueText:
         return Counter(self._lines[line] for line in text.lines).most_common(1)[0][0]

@@ -95,7 +95,7 @@ def grid(scene: Scene) -> None:
         if cell[0] == spine or dice.chance(density)
     }
     sizes = {cell: (plan.width, plan.height)[:: 1 if downwards else -1] for cell, plan in plans.items()}
-    gaps = dice.scale(24, 90), dice.scale(30 if scene.theme.illustrated else 15, 85)
+    gaps = dice.scale(24, 90), dice.scale(28 if scene.theme.illustrated else 13, 90)
     tracks = [
         _track_centres(
             [
@@ -189,7 +189,7 @@ def cycle(scene: Scene) -> None:
         lettering.write_if_free(
             scene, lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.8)), np.zeros(2), "title"
         )
-    arcs, shortening, both_ways = dice.chance(0.7), dice.choice((0, 0, 0.15, 0.26)), dice.chance(0.08)
+    arcs, shortening, both_ways = dice.chance(0.7), dice.choice((0, 0, 0.15, 0.26, 0.33)), dice.chance(0.08)
     following = np.append(angles[1:], angles[0] + 360 * np.sign(angles[1] - angles[0]))
     for number, thing in enumerate(things if not hub or dice.chance(0.2) else []):
         successor = things[(number + 1) % len(things)]

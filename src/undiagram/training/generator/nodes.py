@@ -56,11 +56,15 @@ class NodeMaker:
         self._odd_shapes = dice.choice((0, 0.15, 0.5, 0.8))
         self._padding = dice.scale(3, 22), dice.scale(2, 18)
         self._least_size = (dice.uniform(60, 140), dice.uniform(22, 70)) if dice.chance(0.6) else (0, 0)
-        self._wordy = dice.chance(0.18)
-        self._picture_side = dice.scale(36, 150)
+        if dice.chance(0.1):
+            self._least_size = dice.uniform(150, 330), dice.uniform(20, 45)
+        self._wordy = dice.chance(0.2)
+        self._cramped = dice.chance(0.08)
+        self._caption_frame = dice.weighted({"none": 12, "box": 1, "rule": 0.4}) if scene.theme.illustrated else "none"
+        self._picture_side = dice.scale(34, 175)
         self._picture_kind = dice.weighted(pictures.ILLUSTRATIONS) if dice.chance(0.6) else None
         self._caption_side = dice.weighted(_CAPTION_SIDES) if dice.chance(0.6) else None
-        self._caption_gap = dice.scale(1.5, 14)
+        self._caption_gap = dice.scale(1.5, 26 if scene.theme.illustrated else 14) + 6 * (self._caption_frame == "box")
         self._captioned = dice.choice((1, 1, 1, 1, 0.85, 0.85, 0.5, 0))
         self._text_size = FONT_SIZE * dice.uniform(0.92, 1.1)
 
@@ -82,7 +86,7 @@ class NodeMaker:
     def _shape(self) -> Plan:
         scene, dice, block = self._scene, self._dice, self._block()
         shape = dice.weighted(_SHAPES) if dice.chance(self._odd_shapes) else self._usual_shape
-        room = _ROOM_FOR_TEXT.get(shape, 1)
+        room = _ROOM_FOR_TEXT.get(shape, 1) * (0.65 if self._cramped and shape in _ROOM_FOR_TEXT else 1)
         badge = dice.uniform(14, 28) if room == 1 and dice.chance(0.2 * self._kinds.get("icon", 0)) else 0
         slant = 0 if shape in ("rectangle", "rounded", "stack") else 14
         width = max(block.width * room + 2 * self._padding[0] + slant + badge, self._least_size[0])
@@ -163,12 +167,21 @@ class NodeMaker:
         def place(at: Array) -> Thing:
             x, y = at - middle
             blob = draw(geometry.around(x, y, width, height))
+            self._frame_caption(geometry.around(*(at - middle + offset), block.width, block.height))
             return add_caption(
                 scene, blob, block, at - middle + offset, dice.chance(0.85 if scene.theme.illustrated else 0.5)
             )
 
         reach = np.abs(geometry.corners(whole) - middle).max(0)
         return Plan(2 * reach[0], 2 * reach[1], place)
+
+    def _frame_caption(self, box: Box) -> None:
+        """A box around a caption, or a worksheet's rule under it, makes it no less a caption."""
+        scene, (x0, _, x1, y1) = self._scene, box
+        if self._caption_frame == "box":
+            shapes.paint_outline(scene, geometry.corners(geometry.grown(box, 5)), scene.theme.box(), Layer.GROUPS)
+        elif self._caption_frame == "rule":
+            scene.layers[Layer.GROUPS].drawLine(x0 - 22, y1 + 3, x1 + 22, y1 + 3, paint.stroke(scene.theme.ink, 1.2))
 
     def _card(self) -> Plan:
         """A frame around a picture and its name."""

@@ -15,45 +15,17 @@ import resvg_py
 from PIL import Image
 from tqdm import tqdm
 
-_FONTS = [
-    "LiberationSans-Regular",
-    "LiberationSans-Bold",
-    "LiberationSans-Italic",
-    "LiberationSerif-Regular",
-    "LiberationSerif-Bold",
-    "LiberationSerif-Italic",
-    "LiberationMono-Regular",
-    "DejaVuSans",
-    "DejaVuSans-Bold",
-    "DejaVuSerif",
-    "Carlito-Regular",
-    "Carlito-Bold",
-    "Caladea-Regular",
-    "ComicNeue-Regular",
-    "ComicNeue-Bold",
-    "Humor-Sans",
-    "OpenSans-Regular",
-    "OpenSans-Semibold",
-    "OpenSans-Light",
-    "OpenSans-CondBold",
-    "Roboto-Regular",
-    "Roboto-Black",
-    "RobotoCondensed-Regular",
-    "wqy-microhei",
-]
-_CLIP_ART = [
-    "animals",
-    "plants",
-    "food",
-    "people",
-    "science",
-    "tools",
-    "buildings",
-    "transportation",
-    "electronics",
-    "office",
+_FONTS = (
+    "LiberationSans-Regular", "LiberationSans-Bold", "LiberationSans-Italic", "LiberationSerif-Regular",
+    "LiberationSerif-Bold", "LiberationSerif-Italic", "LiberationMono-Regular", "DejaVuSans", "DejaVuSans-Bold",
+    "DejaVuSerif", "Carlito-Regular", "Carlito-Bold", "Caladea-Regular", "ComicNeue-Regular", "ComicNeue-Bold",
+    "Humor-Sans", "OpenSans-Regular", "OpenSans-Semibold", "OpenSans-Light", "OpenSans-CondBold", "Roboto-Regular",
+    "Roboto-Black", "RobotoCondensed-Regular", "wqy-microhei",
+)  # fmt: skip
+_CLIP_ART = (
+    "animals", "plants", "food", "people", "science", "tools", "buildings", "transportation", "electronics", "office",
     "containers",
-]
+)  # fmt: skip
 _ICON_SETS = {  # name: (kind of picture, how many)
     "noto": ("art", 500),
     "fluent-emoji-flat": ("art", 300),

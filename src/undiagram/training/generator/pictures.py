@@ -10,7 +10,7 @@ from undiagram.training.generator import paint, sketches
 from undiagram.training.generator.dice import Dice
 from undiagram.training.generator.scene import Layer, Scene, TrueBlob
 
-ILLUSTRATIONS = {"art": 4, "shaded": 4, "line": 2.2, "photo": 2.2, "cluster": 0.4, "sketch": 2, "silhouette": 0.5}
+ILLUSTRATIONS = {"art": 4, "shaded": 4, "line": 2.2, "photo": 2.2, "cluster": 0.8, "sketch": 3, "silhouette": 0.5}
 ICONS = {"icon": 4, "glyph": 2.5, "tile": 3, "art": 1, "actor": 0.5}
 _OVERSAMPLING = 1.4
 
@@ -42,7 +42,8 @@ def _shaded(dice: Dice, picture: Array) -> Array:
     mottled = muted * dice.uniform(0.65, 1.05) + noise(dice, *picture.shape[:2], dice.uniform(0.7, 1.1)) * dice.uniform(
         6, 20
     )
-    return np.dstack([to_bytes(mottled), picture[..., 3]])
+    paleness = dice.uniform(0.3, 0.65) * dice.chance(0.25)
+    return np.dstack([to_bytes(mottled + (255 - mottled) * paleness), picture[..., 3]])
 
 
 def _line_drawing(scene: Scene, picture: Array) -> Array:
@@ -93,6 +94,8 @@ def _cluster(dice: Dice, piece: Array, side: int) -> Array:
 def make_picture(scene: Scene, kind: str, side: float) -> Array:
     """RGBA pixels of a picture that will be drawn about ``side`` long."""
     dice, pixels = scene.dice, max(12, min(480, round(side * _OVERSAMPLING)))
+    if kind == "cluster" and dice.chance(0.4):
+        return _cluster(dice, sketches.sketch(scene, max(24, pixels // 2), actor=False), pixels)
     if kind in ("sketch", "actor"):
         return sketches.sketch(scene, pixels, kind == "actor")
     if kind in ("icon", "glyph", "tile"):
@@ -117,7 +120,7 @@ def make_picture(scene: Scene, kind: str, side: float) -> Array:
             height, width = (max(extent, round(pixels * dice.uniform(0.65, 1))) for extent in picture.shape[:2])
             ground = noise(dice, height, width, dice.uniform(0.4, 1)) * dice.uniform(5, 35)
             ground += np.array(paint.mixed(paint.any_colour(dice), (110, 110, 90), dice.random()))
-            return _framed(dice, _on_ground(_shaded(dice, picture), ground), 0.25)
+            return _framed(dice, _on_ground(_shaded(dice, picture), ground), 0.35)
     return picture
 
 

@@ -18,13 +18,13 @@ from undiagram.training.generator.theme import Theme
 
 # layout: (weight, how often it takes a textbook's look)
 _LAYOUTS = {
-    graphs.grid: (24, 0.27),
+    graphs.grid: (25, 0.36),
     graphs.tree: (9, 0.35),
-    graphs.cycle: (12, 0.88),
-    graphs.web: (14, 0.65),
+    graphs.cycle: (18, 0.9),
+    graphs.web: (17, 0.72),
     graphs.nested: (11, 0.03),
-    pages.page: (17, 0),
-    drawings.labelled_drawing: (10, 1),
+    pages.page: (14, 0),
+    drawings.labelled_drawing: (8, 1),
     drawings.gallery: (1.5, 1),
     drawings.document: (1.2, 0.5),
 }

@@ -23,12 +23,13 @@ class _Pad:
         self._paper = scene.theme.paper if dice.chance(0.3) else None
         self._pen = paint.stroke(scene.theme.ink if dice.chance(0.7) else paint.any_colour(dice), dice.scale(0.7, 2.6))
         self._outlined = self._paper is not None or dice.chance(0.6)
+        self._colour = paint.pastel if dice.chance(0.35) else paint.any_colour
 
     def line(self, points: Array) -> None:
         self.canvas.drawPath(paint.polyline((points + 1) * self._radius), self._pen)
 
     def patch(self, points: Array, colour: paint.Colour | None = None) -> None:
-        colour = self._paper or colour or paint.any_colour(self.dice)
+        colour = self._paper or colour or self._colour(self.dice)
         path = paint.polyline((points + 1) * self._radius, closed=True)
         shade = colour if self._paper else paint.mixed(colour, paint.BLACK, self.dice.choice((0, 0, 0.5)))
         self.canvas.drawPath(path, paint.gradient(colour, shade, tuple(path.getBounds())))
@@ -129,7 +130,7 @@ def _actor(pad: _Pad) -> None:
 def sketch(scene: Scene, pixels: int, actor: bool) -> Array:
     """RGBA pixels of one subject, cropped to its ink."""
     pad = _Pad(scene, pixels)
-    subject = _actor if actor else scene.dice.choice((_cell, _rings, _strata, _plant, _insect))
+    subject = _actor if actor else scene.dice.choice((_cell, _cell, _rings, _strata, _plant, _insect))
     subject(pad)
     rows, columns = np.nonzero(pad.pixels[..., 3])
     return pad.pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1].copy()

@@ -72,7 +72,7 @@ class Theme:
         )
         self._borderless = dice.chance(0.35)
         self._boxes = [self._new_box() for _ in range(dice.choice((1, 1, 2, 3, 5)))]
-        self._arrow = self.new_arrow(block=dice.chance(0.33 if illustrated else 0.07))
+        self._arrow = self.new_arrow(block=dice.chance(0.4 if illustrated else 0.1))
 
     def box(self) -> BoxStyle:
         dice = self._dice
@@ -107,11 +107,12 @@ class Theme:
         colour = dice.weighted({self.ink: 6, paint.vivid(dice): 3, paint.mixed(self.ink, self.paper, 0.55): 1.2})
         colour = paint.legible(colour, self.paper, 0.18)
         stops_short = dice.chance(0.85 if self.illustrated else 0.15)
-        gap = dice.scale(1.5, 18 if self.illustrated else 7) if stops_short else 0
+        gap = dice.scale(1.5, 24 if self.illustrated else 7) if stops_short else 0
         if block:
             return self._block_arrow(colour, gap)
         width = dice.scale(0.5, 1.4) if dice.chance(0.5 if self.illustrated else 0.72) else dice.scale(1.4, 4)
-        head_length = (dice.uniform(3.2, 8.5) if dice.chance(0.8) else dice.uniform(8, 14)) + 1.6 * width
+        is_large = dice.chance(0.4 if self.illustrated else 0.17)
+        head_length = (dice.scale(8, 18) if is_large else dice.uniform(3, 8.5)) + 1.6 * width
         heads = {"filled": 9, "notched": 6, "open": 3.5, "hollow": 1, "diamond": 0.25, "round": 0.2}
         return ArrowStyle(
             colour,
@@ -128,8 +129,8 @@ class Theme:
 
     def _block_arrow(self, colour: Colour, gap: float) -> ArrowStyle:
         dice = self._dice
-        width = dice.scale(3.5, 24)
-        head_width = width * dice.uniform(1.5, 2.4) + 3
+        width = dice.scale(4, 27)
+        head_width = width * dice.uniform(1.3, 2.3) + 3
         border = self.ink if dice.chance(0.45) else None
         if border:
             colour = dice.choice((self.paper, paint.pastel(dice), paint.vivid(dice), (190, 190, 190)))
