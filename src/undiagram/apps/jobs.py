@@ -37,19 +37,19 @@ def _images_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def _absolute(path: Path) -> Path:
+    """Unlike ``resolve``, this lets a link keep its own name."""
+    return Path(os.path.normpath(path.absolute()))
+
+
 def _relative_names(inputs: list[str]) -> dict[Path | None, Path]:
     """Each picture's path below the folder that all the inputs share."""
-    paths = [Path(name) for name in inputs if name != STANDARD_INPUT]
-    folders = {path: os.path.isdir(path) for path in paths}  # noqa: PTH112 (never raises)
-    absolute = {
-        picture: Path(os.path.abspath(picture))
-        for path in paths
-        for picture in (_images_in(path) if folders[path] else [path])
-    }  # noqa: PTH100 (links keep their own names)
-    bases = [os.path.abspath(path if folders[path] else path.parent) for path in paths]  # noqa: PTH100
-    root = os.path.commonpath(bases) if bases else ""
-    once = {place: picture for picture, place in absolute.items()}
-    names: dict[Path | None, Path] = {picture: place.relative_to(root) for place, picture in once.items()}
+    pictures, folders = dict[Path, Path](), []
+    for path in (Path(name) for name in inputs if name != STANDARD_INPUT):
+        folders.append(_absolute(path if path.is_dir() else path.parent))
+        pictures |= {_absolute(picture): picture for picture in (_images_in(path) if path.is_dir() else [path])}
+    root = os.path.commonpath(folders) if folders else ""
+    names: dict[Path | None, Path] = {picture: place.relative_to(root) for place, picture in pictures.items()}
     return names | ({None: Path("stdin")} if STANDARD_INPUT in inputs else {})
 
 

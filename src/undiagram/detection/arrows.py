@@ -11,7 +11,7 @@ from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundText
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
 from undiagram.detection.routes import Route, find_routes
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 
 _LEAST_ALONE = 0.02
 _LEAST_SCORE = 0.12
@@ -38,7 +38,7 @@ class _Describer:
         clearance: Array = np.minimum(cv2.distanceTransform(free, cv2.DIST_L2, 3), 25)
         return clearance
 
-    def _end(self, end: End) -> list[float]:
+    def _end(self, end: End) -> Features:
         if end not in self._ends:
             rows, columns = self._maps.cells(end.point + np.outer([0, 7, 14], end.outward))
             beyond = self._maps.values[:, rows[1:], columns[1:]].mean(1)
@@ -48,7 +48,7 @@ class _Describer:
             ]  # fmt: skip
         return self._ends[end]
 
-    def __call__(self, route: Route) -> list[float]:
+    def __call__(self, route: Route) -> Features:
         arrow, path = route.arrow, route.arrow.path
         rows, columns = self._maps.cells(path)
         seen, (bends, heads, tails, nearby_shaft) = self._maps.values[:, rows, columns], self._widened[:, rows, columns]
@@ -67,9 +67,11 @@ class _Describer:
         inks = self._maps.darkest[rows, columns]
         first_outward, last_outward = (end.outward for end in arrow.ends)
         return [
-            arrow.length, np.hypot(*(path[-1] - path[0])) / max(arrow.length, 1), route.cost, route.cost / count, route.cost == 0,
+            arrow.length, np.hypot(*(path[-1] - path[0])) / max(arrow.length, 1),
+            route.cost, route.cost / count, route.cost == 0,
             turning.sum(), turning.max(), unexplained.sum(), unexplained.max(), (bends * (turning < 0.1)).max(),
-            seen[channels.SHAFT].mean(), nearby_shaft.mean(), nearby_shaft.min(), gaps.sum(), gaps @ (1 - seen[channels.TEXT_BLOCK]),
+            seen[channels.SHAFT].mean(), nearby_shaft.mean(), nearby_shaft.min(),
+            gaps.sum(), gaps @ (1 - seen[channels.TEXT_BLOCK]),
             aligned.mean(), aligned.min(), np.maximum(0.5 - aligned, 0).sum(),
             flow.mean(), flow.min(), flow.max(), flow[:third].mean(), flow[-third:].mean(), np.maximum(-flow, 0).sum(),
             heads[middle].max(initial=0), tails[middle].max(initial=0), seen[channels.SHAPE, middle].sum(),

@@ -63,9 +63,11 @@ def _silhouette(maps: Maps, box: Box) -> Array:
     rows, columns = maps.window(box)
     x0, y0, x1, y1 = np.clip(box, 0, np.tile(maps.pixels.shape[1::-1], 2) - 1).astype(int)
     grey = maps.pixels[max(y0 - 2, 0) : y1 + 3, max(x0 - 2, 0) : x1 + 3].mean(2, dtype=np.float32) / 255
-    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    edges: Array = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     edges /= edges.max() + 0.02
-    corner = [cv2.resize(edges[::y, ::x][:12, :12], (4, 4), interpolation=cv2.INTER_AREA) for y in (1, -1) for x in (1, -1)]
+    corner = [
+        cv2.resize(edges[::y, ::x][:12, :12], (4, 4), interpolation=cv2.INTER_AREA) for y in (1, -1) for x in (1, -1)
+    ]
     planes = (maps.values[channels.OUTLINE, rows, columns], maps.values[channels.SHAPE, rows, columns], edges)
     thumbnails = [cv2.resize(plane, (8, 8), interpolation=cv2.INTER_AREA).ravel() for plane in planes]
     guess = maps.mean_in(box, channels.CENTRE)[channels.SHAPES]
@@ -75,7 +77,9 @@ def _silhouette(maps: Maps, box: Box) -> Array:
 def _classify_shapes(maps: Maps, shapes: list[FoundBlob], judge: Judge) -> None:
     if not shapes:
         return
-    for blob, scores in zip(shapes, judge("shape", np.array([_silhouette(maps, blob.box) for blob in shapes]), shapes), strict=True):
+    for blob, scores in zip(
+        shapes, judge("shape", np.array([_silhouette(maps, blob.box) for blob in shapes]), shapes), strict=True
+    ):
         blob.shape = channels.SHAPE_NAMES[int(scores.argmax())]
         if blob.shape not in ("rectangle", "rounded"):
             blob.outline = _hull(maps, blob.box)

@@ -9,7 +9,7 @@ from undiagram.detection import channels, geometry
 from undiagram.detection.found import FoundBlob, FoundText, Line, Neighbourhood
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 
 
 def joined(pieces: list[str]) -> str:
@@ -41,7 +41,7 @@ def _gaps(first: Line, second: Line) -> tuple[float, float] | None:
     return (along, down) if follows and is_parallel and along < 1.2 * height and down < 1.5 * height else None
 
 
-def _pair_features(maps: Maps, first: Line, second: Line, gaps: tuple[float, float]) -> list[float]:
+def _pair_features(maps: Maps, first: Line, second: Line, gaps: tuple[float, float]) -> Features:
     narrow, wide = sorted((first, second), key=lambda line: line.size[0])
     axes = _axes(wide)
     a, b, span = (np.array(geometry.bounds(line.quad @ axes)) for line in (first, second, wide))
@@ -55,7 +55,8 @@ def _pair_features(maps: Maps, first: Line, second: Line, gaps: tuple[float, flo
         *gaps, *(b - a), (b[0] + b[2] - a[0] - a[2]) / 2, (b[1] + b[3] - a[1] - a[3]) / 2 / height,
         *first.size, *second.size, np.log(first.size[1] / second.size[1]),
         between[channels.TEXT_BLOCK].min(), between[channels.TEXT_BLOCK].mean(),
-        *between[[channels.OUTLINE, channels.SHAFT]].max(1), between[channels.SHAPE].mean(), np.ptp(between[channels.SHAPE]),
+        *between[[channels.OUTLINE, channels.SHAFT]].max(1),
+        between[channels.SHAPE].mean(), np.ptp(between[channels.SHAPE]),
         *roles[0], *roles[1], np.abs(roles[0] - roles[1]).sum(), np.abs(inks[0] - inks[1]).max(),
     ]  # fmt: skip
 

@@ -40,6 +40,10 @@ def around(x: float, y: float, width: float, height: float) -> Box:
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
+def spot(point: Array) -> Box:
+    return around(point[0], point[1], 0, 0)
+
+
 def corners(box: Box) -> Array:
     """Clockwise from the top left."""
     return np.array([(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])], float)
@@ -76,7 +80,8 @@ def unit(vectors: Array) -> Array:
 
 
 def perpendicular(vectors: Array) -> Array:
-    return vectors[..., ::-1] * np.array([-1.0, 1.0])
+    turned: Array = vectors[..., ::-1] * np.array([-1.0, 1.0])
+    return turned
 
 
 def distances_along(path: Array) -> Array:

@@ -9,6 +9,8 @@ import onnxruntime
 
 from undiagram.detection.geometry import Array
 
+Features = list[Any]  # one subject's numbers, Python's or NumPy's
+
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from undiagram.diagram.fields import STRICT, Box, Color, Confidence, Id, Point
+from undiagram.diagram.fields import STRICT, Box, Color, Confidence, Id, Point, Words
 
 Shape = Literal[
     "rectangle", "rounded", "ellipse", "diamond", "parallelogram", "hexagon", "cylinder", "document", "other", "picture"
@@ -42,7 +42,7 @@ class Text:
     type: Literal["text"] = "text"
     id: Id
     box: Box
-    text: str
+    text: Words
     confidence: Confidence = 1.0
 
 

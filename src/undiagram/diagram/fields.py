@@ -19,3 +19,5 @@ Point = tuple[float, float]
 Box = Annotated[tuple[float, float, float, float], AfterValidator(_ordered)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 Color = Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
+# Any constraint makes pydantic refuse lone surrogates, which no file could hold.
+Words = Annotated[str, Field(min_length=0)]

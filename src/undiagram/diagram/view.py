@@ -62,12 +62,30 @@ def _in_reading_order(texts: list[Text]) -> str:
     return " ".join(text.text for row in rows for text in sorted(row, key=lambda text: text.box[0]))
 
 
+def _with_lone_pointers_as_names(relationships: Sequence[Relationship]) -> list[Relationship]:
+    """A linked blob whose only text is a leader line's or a region's is named by that text."""
+    naming = (Kind.LABEL, Kind.REGION_LABEL, Kind.POINTER)
+    texts = defaultdict(set)
+    for r in relationships:
+        if r.kind in naming:
+            texts[r.destination].add(r.origin)
+    linked = {end for r in relationships if r.kind is Kind.LINK for end in (r.origin, r.destination)}
+    renamed = [
+        Relationship(kind=Kind.LABEL, origin=r.origin, destination=r.destination)
+        if r.kind in naming and r.destination in linked and len(texts[r.destination]) == 1
+        else r
+        for r in relationships
+    ]
+    return list(dict.fromkeys(renamed))
+
+
 class PlainView:
     def __init__(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> None:
         self._texts = {c.id: c for c in constituents if isinstance(c, Text)}
         self._containers = sorted(
             (c for c in constituents if isinstance(c, Blob) and c.is_container), key=lambda c: _area(c.box)
         )
+        relationships = _with_lone_pointers_as_names(relationships)
         self._about: dict[tuple[Kind, str | None], list[Text]] = defaultdict(list)
         for relationship in relationships:
             if relationship.origin in self._texts:

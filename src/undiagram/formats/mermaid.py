@@ -19,7 +19,8 @@ _BRACKETS = {
 _LINES = {(True, False): "-->", (True, True): "-.->", (False, False): "---", (False, True): "-.-"}
 # Mermaid reads HTML, Markdown, maths, icons and directives even inside quotes, and some of its
 # statements are recognised anywhere in a line.
-_SPECIAL = re.compile(r"""["#$%&*:;<>\\_`|~\[\]¶ﬂ]|^[-+ ]| $|(?<=^\d)[.)]|(?<=direction)\s""")
+_SPECIAL = re.compile(r"""["#$%&*:;<>\\_`|~\[\]¶ﬂ]|^[-+ ]| $|(?<=\d)[.)](?= )|(?<=direction)\s""")
+_MARKUP = re.compile(r"[<\\]|[&#]\w+;|%%")
 
 
 def _quoted(text: str) -> str:
@@ -36,15 +37,16 @@ def _edge(edge: Edge) -> str:
     return f"    {edge.source} {_LINES[edge.directed, edge.dashed]}{label} {edge.target}"
 
 
-def _front_matter(title: str) -> list[str]:
-    """A JSON string is YAML too. The escapes hide it from Mermaid's passes over the whole source."""
-    escaped = re.sub(r"[#%<>]", lambda match: f"\\x{ord(match[0]):x}", json.dumps(one_line(title), ensure_ascii=False))
-    return ["---", f"title: {escaped}", "---"] if title else []
+def _title(title: str) -> list[str]:
+    """No escape works in a title in every version of Mermaid, so one that looks like markup is a comment."""
+    if _MARKUP.search(title):
+        return [f"%% Title: {_quoted(title)}"]
+    return ["---", f"title: {json.dumps(one_line(title), ensure_ascii=False)}", "---"] if title else []
 
 
 def render(graph: ParseGraph) -> str:
     lines = [
-        *_front_matter(graph.title),
+        *_title(graph.title),
         f"flowchart {'LR' if runs_sideways(graph) else 'TD'}",
         *nested_lines(graph, _node, lambda group: f"subgraph {group.id}[{_quoted(group.label)}]", "end"),
         *map(_edge, graph.edges),

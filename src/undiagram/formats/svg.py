@@ -29,7 +29,7 @@ def _mark(parent: Element, tag: str, points: Iterable[Point], colour: str, hint:
 
 def _draw_objects(marks: Element, graph: ParseGraph) -> None:
     boxes = {c.id: c.box for c in graph.constituents if isinstance(c, Blob | Text)}
-    labels = {node.id: node.label for node in (*graph.groups, *graph.nodes)}
+    labels = {group.id: group.label for group in graph.groups} | {node.id: node.label for node in graph.nodes}
     roles = {relationship.origin: f" ({relationship.kind})" for relationship in graph.relationships}
     for c in graph.constituents:
         if isinstance(c, Blob):

@@ -53,7 +53,8 @@ def _best_of_others(values: Array, groups: Array) -> Array:
     np.maximum.at(best, groups, values)
     is_best = values == best[groups]
     np.maximum.at(second, groups[~is_best], values[~is_best])
-    return np.where(is_best, second[groups], best[groups])
+    others: Array = np.where(is_best, second[groups], best[groups])
+    return others
 
 
 def _matching_beliefs(scores: Array, left: Array, right: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from undiagram.detection import geometry
 from undiagram.detection.found import Detection, FoundArrow, FoundText, Neighbourhood
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.relations.candidates import LEAST_SCORE, Candidate, judge_among_rivals, object_features
 from undiagram.relations.ends import Attachments
@@ -13,7 +13,7 @@ from undiagram.relations.labels import Names
 _REACH = 40
 
 
-def _pair_features(text: FoundText, arrow: FoundArrow) -> list[float]:
+def _pair_features(text: FoundText, arrow: FoundArrow) -> Features:
     middle, path = geometry.centre(text.box), arrow.path
     to_middle, to_box = np.linalg.norm(path - middle, axis=1), geometry.box_distances(path, text.box)
     nearest = int(to_middle.argmin())
@@ -22,7 +22,8 @@ def _pair_features(text: FoundText, arrow: FoundArrow) -> list[float]:
     reading = geometry.unit(text.lines[0].quad[1] - text.lines[0].quad[0])
     return [
         to_box.min(), to_middle[nearest], to_box[0], to_box[-1], (to_box < 0).sum(), share, abs(share - 0.5),
-        share * arrow.length, (1 - share) * arrow.length, abs(tangent @ reading), abs(tangent @ (middle - path[nearest])),
+        share * arrow.length, (1 - share) * arrow.length,
+        abs(tangent @ reading), abs(tangent @ (middle - path[nearest])),
         middle[1] - path[nearest, 1], arrow.score, arrow.leader, arrow.width, arrow.head_count,
         *object_features(text)[5:], len(text.text),
     ]  # fmt: skip

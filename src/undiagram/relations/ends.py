@@ -1,13 +1,14 @@
 """Which blob or text each end of an arrow points at."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from undiagram.detection import geometry
 from undiagram.detection.found import Detection, End, FoundArrow, FoundBlob, Neighbourhood, Object
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 from undiagram.relations.candidates import LEAST_SCORE, judge_among_rivals, object_features, outline_distances
 from undiagram.relations.labels import Names
 
@@ -33,7 +34,7 @@ def _remoteness(thing: Object, distances: list[float]) -> float:
     return (max(distances[0], 0) + max(min(distances[2:]), 0)) / 2
 
 
-def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> list[float]:
+def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> Features:
     far = arrow.ends[end is arrow.ends[0]]
     to_middle, across = geometry.centre(thing.box) - end.point, geometry.perpendicular(end.outward)
     sideways = (thing.outline - end.point) @ across
@@ -54,7 +55,7 @@ def attach_ends(detection: Detection, names: Names, judge: Judge) -> Attachments
     subjects, rows = [], []
     for arrow in detection.arrows:
         for end in arrow.ends:
-            near = [objects[index] for index in nearby.near(geometry.around(*end.point, 0, 0), _REACH)]
+            near = [objects[index] for index in nearby.near(geometry.spot(end.point), _REACH)]
             distances = {thing: outline_distances(thing, end.point + _ALONG_RAY * end.outward) for thing in near}
             remoteness = {thing: _remoteness(thing, distances[thing]) for thing in near}
             near.sort(key=remoteness.__getitem__)
@@ -75,7 +76,7 @@ def attach_ends(detection: Detection, names: Names, judge: Judge) -> Attachments
     attachments: Attachments = defaultdict(list)
     if not subjects:
         return attachments
-    groupings = [
+    groupings: list[Sequence[Hashable]] = [
         [(arrow, end) for arrow, end, _ in subjects],
         [(arrow, names.owner(thing)) for arrow, _, thing in subjects],
         [(arrow, end, names.owner(thing)) for arrow, end, thing in subjects],
@@ -99,7 +100,7 @@ def _inherit_at_junctions(arrows: list[FoundArrow], attachments: Attachments) ->
             own = attachments[arrow, end]
             if own and own[0].score > 0.7 and own[0].distance < 6:
                 continue
-            for trunk in (trunks[index] for index in nearby.near(geometry.around(*end.point, 0, 0), 9)):
+            for trunk in (trunks[index] for index in nearby.near(geometry.spot(end.point), 9)):
                 is_met = (
                     not set(trunk.ends) & set(arrow.ends) and np.linalg.norm(trunk.path - end.point, axis=1).min() < 9
                 )

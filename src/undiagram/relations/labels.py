@@ -1,12 +1,14 @@
 """Which text names which blob (R1), or a region of it (R2)."""
 
+import math
+
 import numpy as np
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.found import Detection, FoundBlob, FoundText, Neighbourhood
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.relations.candidates import (
     LEAST_SCORE,
@@ -32,10 +34,10 @@ def _side(text: FoundText, blob: FoundBlob) -> int:
 
 
 def _remoteness(text: FoundText, blob: FoundBlob) -> float:
-    return geometry.box_gap(text.box, blob.box) + geometry.area(blob.box) ** 0.5 / 50
+    return geometry.box_gap(text.box, blob.box) + math.sqrt(geometry.area(blob.box)) / 50
 
 
-def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) -> list[float]:
+def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) -> Features:
     middle, (width, height) = geometry.centre(text.box), geometry.size(blob.box)
     offset = middle - geometry.centre(blob.box)
     rim = np.vstack(
@@ -49,7 +51,8 @@ def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) ->
     between = maps.at(np.linspace(middle, np.clip(middle, blob.box[:2], blob.box[2:]), 10))
     return [
         *object_features(text)[5:], len(text.lines), len(text.text), *object_features(blob)[1:8],
-        *np.eye(5)[_side(text, blob)], *np.subtract(text.box, blob.box), *np.abs(offset), offset[0] / width, offset[1] / height,
+        *np.eye(5)[_side(text, blob)], *np.subtract(text.box, blob.box),
+        *np.abs(offset), offset[0] / width, offset[1] / height,
         geometry.box_gap(text.box, blob.box), distances[0], min(distances), max(distances),
         geometry.share_inside(text.box, blob.box), geometry.area(text.box) / geometry.area(blob.box),
         *between[[channels.SHAFT, channels.OUTLINE]].max(1), *between[[channels.SHAPE, channels.PICTURE], 0],

@@ -6,7 +6,7 @@ import numpy as np
 
 from undiagram.detection import geometry
 from undiagram.detection.found import Detection, FoundArrow
-from undiagram.detection.runtime import Judge
+from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.relations.candidates import LEAST_SCORE, Candidate, object_features
 from undiagram.relations.ends import Attachment, Attachments
@@ -23,7 +23,7 @@ def _options(attachments: list[Attachment], names: Names) -> list[Attachment]:
     return list(by_owner.values())[:_OPTIONS_PER_END]
 
 
-def _picture_features(detection: Detection) -> list[float]:
+def _picture_features(detection: Detection) -> Features:
     """What kind of picture this is: a doubtful line means more among sure arrows than among leaders."""
     arrows = detection.arrows
     traits = [(arrow.leader, arrow.head_count == 0, arrow.head_count == 2, arrow.score) for arrow in arrows]
@@ -33,7 +33,7 @@ def _picture_features(detection: Detection) -> list[float]:
     return [*np.average(traits, axis=0, weights=weights), weights.sum(), largest]
 
 
-def _end_features(attachment: Attachment, options: list[Attachment], names: Names) -> list[float]:
+def _end_features(attachment: Attachment, options: list[Attachment], names: Names) -> Features:
     rival = max((other.score for other in options if other is not attachment), default=0)
     thing = attachment.thing
     return [
@@ -46,7 +46,7 @@ def _end_features(attachment: Attachment, options: list[Attachment], names: Name
     ]
 
 
-def _arrow_features(arrow: FoundArrow) -> list[float]:
+def _arrow_features(arrow: FoundArrow) -> Features:
     straightness = float(np.linalg.norm(arrow.path[-1] - arrow.path[0])) / max(arrow.length, 1)
     ends = [value for end in arrow.ends for value in (end.is_head, end.score)]
     return [arrow.score, arrow.leader, arrow.dashed, arrow.width, arrow.length, straightness, *ends]
@@ -62,9 +62,11 @@ def link_candidates(detection: Detection, attachments: Attachments, names: Names
             a, b = start.thing, stop.thing
             subjects.append((arrow, a, b))
             rows.append([
-                *picture, *_arrow_features(arrow), *_end_features(start, starts, names), *_end_features(stop, stops, names),
+                *picture, *_arrow_features(arrow),
+                *_end_features(start, starts, names), *_end_features(stop, stops, names),
                 arrow.score * start.score * stop.score, names.owner(a) is names.owner(b),
-                geometry.share_inside(a.box, b.box), geometry.share_inside(b.box, a.box), geometry.box_gap(a.box, b.box),
+                geometry.share_inside(a.box, b.box), geometry.share_inside(b.box, a.box),
+                geometry.box_gap(a.box, b.box),
             ])  # fmt: skip
     if not subjects:
         return []

@@ -17,7 +17,7 @@ def standalone_candidates(detection: Detection, others: list[Candidate], judge: 
     claims: dict[object, dict[RelationshipKind, float]] = defaultdict(dict)
     for candidate in sorted(others, key=lambda candidate: candidate.score):
         claims[candidate.origin][candidate.kind] = claims[candidate.destination][candidate.kind] = candidate.score
-    boxes = np.array([thing.box for thing in (*texts, *detection.blobs)])
+    boxes = np.array([text.box for text in texts] + [blob.box for blob in detection.blobs])
     page = geometry.bounds(boxes.reshape(-1, 2))
     heights = np.array([text.line_height for text in texts])
     usual_height = np.median(heights)
@@ -27,7 +27,8 @@ def standalone_candidates(detection: Detection, others: list[Candidate], judge: 
         rows.append([
             *object_features(text)[5:], len(text.lines), len(text.text), text.line_height / usual_height,
             text.line_height / heights.max(), abs(x - 0.5), y, *np.subtract(text.box, page),
-            (boxes[:, 3] < text.box[3]).sum(), (boxes[:, 1] > text.box[1]).sum(), len(detection.blobs), len(detection.arrows),
+            (boxes[:, 3] < text.box[3]).sum(), (boxes[:, 1] > text.box[1]).sum(),
+            len(detection.blobs), len(detection.arrows),
             *(claims[text].get(kind, 0) for kind in RelationshipKind if kind not in ABOUT_THE_PICTURE),
         ])  # fmt: skip
     return [

@@ -85,7 +85,8 @@ def _from_array(array: NDArray[np.generic]) -> Image.Image:
 def _as_bytes(values: NDArray[np.generic], highest: float) -> NDArray[np.uint8]:
     """Files do not say how many of their bits are in use, so white is taken from the highest value."""
     white = 1 if highest <= 1.001 else max(255, highest)
-    return np.round(np.clip(np.nan_to_num(values.astype(np.float32)) * (255 / white), 0, 255)).astype(np.uint8)
+    scaled: NDArray[np.float32] = np.clip(np.nan_to_num(values.astype(np.float32)) * (255 / white), 0, 255)
+    return scaled.round().astype(np.uint8)
 
 
 def _decode(image: Image.Image) -> Picture:

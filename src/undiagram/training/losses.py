@@ -41,8 +41,10 @@ def _box_overlap(logits: Tensor, truth: Tensor) -> Tensor:
 def detector_losses(logits: Tensor, truth: Tensor) -> dict[str, Tensor]:
     """Named terms for logits (B, C, H, W) against painted targets (B, H, W, C + weights)."""
     logits, truth = logits.permute(0, 2, 3, 1).flatten(0, 2), truth.flatten(0, 2)
-    areas, points, _ = logits.split(
-        [channels.AREAS.stop, channels.POINTS.stop - channels.POINTS.start, channels.COUNT - channels.POINTS.stop], 1
+    areas, points, _ = torch.split(
+        logits,
+        [channels.AREAS.stop, channels.POINTS.stop - channels.POINTS.start, channels.COUNT - channels.POINTS.stop],
+        1,
     )
     losses = {
         "areas": _areas(areas.contiguous(), truth[:, channels.AREAS].contiguous()),

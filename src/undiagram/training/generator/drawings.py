@@ -58,7 +58,7 @@ def labelled_drawing(scene: Scene) -> None:
             for _ in range(dice.choice((0, 0, 2, 5))):
                 block, at = lettering.name_block(scene), spots[dice.randrange(len(spots))]
                 if not any(
-                    geometry.box_gap(geometry.around(*at, block.width, block.height), text.box) < 5
+                    geometry.box_gap(geometry.around(at[0], at[1], block.width, block.height), text.box) < 5
                     for text in scene.texts
                 ):
                     lettering.write(scene, block, at, "region", subject.blob)

@@ -39,6 +39,10 @@ def _node_maker(scene: Scene) -> NodeMaker:
     return NodeMaker(scene, scene.dice.choice(_TEXTBOOK_KINDS if scene.theme.illustrated else _EDITOR_KINDS))
 
 
+def _directed(first: Thing, second: Thing, direction: int) -> tuple[Thing, Thing]:
+    return (first, second) if direction > 0 else (second, first)
+
+
 def _track_centres(sizes: list[float], gap: float) -> Array:
     extents = np.array(sizes)
     centres: Array = np.cumsum(extents + gap) - gap - extents / 2
@@ -118,9 +122,9 @@ def grid(scene: Scene) -> None:
     for (lane, step), thing in things.items():
         later = next((things[lane, s] for s in range(step + 1, steps) if (lane, s) in things), None)
         if later and dice.chance(0.92 if lane == spine else 0.6):
-            router.connect(*(thing, later)[::forward])
+            router.connect(*_directed(thing, later, forward))
         if (lane + 1, step) in things and dice.chance(0.5):
-            router.connect(*(thing, things[lane + 1, step])[:: dice.sign()])
+            router.connect(*_directed(thing, things[lane + 1, step], dice.sign()))
     _link_nearby(scene, router, list(things.values()), dice.randint(0, 2 + len(things) // 2), 4)
     _finish(scene, router)
 
@@ -162,7 +166,7 @@ def tree(scene: Scene) -> None:
                 manner, np.vstack([start, bends, end])
             )
             router.connect(
-                *(upper[i], lower[j])[::forward],
+                *_directed(upper[i], lower[j], forward),
                 [(path[[0, -1]] if abs(start[1 - axis] - end[1 - axis]) < 2 else path)[::forward]],
             )
     _finish(scene, router)
@@ -184,7 +188,7 @@ def cycle(scene: Scene) -> None:
     if hub:
         middle, outwards = hub.place(np.zeros(2)), dice.choice((0.1, 0.5, 1, 1))
         for thing in things:
-            router.connect(*(middle, thing)[:: 1 if dice.chance(outwards) else -1])
+            router.connect(*_directed(middle, thing, 1 if dice.chance(outwards) else -1))
     elif dice.chance(0.4):
         lettering.write_if_free(
             scene, lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.8)), np.zeros(2), "title"

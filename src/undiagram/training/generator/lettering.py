@@ -80,7 +80,9 @@ def name_block(scene: Scene, size: float = FONT_SIZE, wordy: bool = False) -> Bl
         word_count = dice.choice((2, 3, 4, 6, 8, 12, 18))
     size *= dice.scale(0.8, 1.4) if dice.chance(scene.theme.variety) else 1
     columns = dice.randint(8, 22) + word_count
-    return set_text(scene, phrase(scene, word_count), size, columns, 0.5 if dice.chance(0.5 if word_count > 5 else 0.85) else 0)
+    return set_text(
+        scene, phrase(scene, word_count), size, columns, 0.5 if dice.chance(0.5 if word_count > 5 else 0.85) else 0
+    )
 
 
 def descriptor_block(scene: Scene, branch: bool) -> Block:

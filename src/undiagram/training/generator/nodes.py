@@ -10,7 +10,7 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import lettering, paint, pictures, shapes
 from undiagram.training.generator.lettering import Block
-from undiagram.training.generator.scene import Layer, Scene, Thing, TrueBlob
+from undiagram.training.generator.scene import Layer, Scene, Thing, TrueBlob, TrueText
 from undiagram.training.generator.theme import FONT_SIZE
 
 _SHAPES = {
@@ -160,14 +160,14 @@ class NodeMaker:
         if scene.theme.illustrated and dice.chance(0.4):
             offset += side[::-1] * np.array([width, height]) * dice.uniform(-0.5, 0.5)
         whole = geometry.union(
-            [geometry.around(0, 0, width, height), geometry.around(*offset, block.width, block.height)]
+            [geometry.around(0, 0, width, height), geometry.around(offset[0], offset[1], block.width, block.height)]
         )
         middle = geometry.centre(whole) * (1 if scene.theme.illustrated else 0)
 
         def place(at: Array) -> Thing:
             x, y = at - middle
             blob = draw(geometry.around(x, y, width, height))
-            self._frame_caption(geometry.around(*(at - middle + offset), block.width, block.height))
+            self._frame_caption(geometry.around(x + offset[0], y + offset[1], block.width, block.height))
             return add_caption(
                 scene, blob, block, at - middle + offset, dice.chance(0.85 if scene.theme.illustrated else 0.5)
             )
@@ -219,7 +219,7 @@ class NodeMaker:
         def place(at: Array) -> Thing:
             box, style = geometry.around(at[0], at[1], width, height), scene.theme.box()
             blob = shapes.draw_shape(scene, "rectangle", box, style)
-            top, written = box[1], []
+            top, written = box[1], list[TrueText]()
             for block in blocks:
                 if written:
                     scene.layers[Layer.NODES].drawLine(

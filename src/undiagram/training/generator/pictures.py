@@ -39,9 +39,8 @@ def _fitted(picture: Array, side: float) -> Array:
 def _shaded(dice: Dice, picture: Array) -> Array:
     colours = picture[..., :3].astype(np.float32)
     muted = colours + (colours.mean(2, keepdims=True) - colours) * dice.choice((0.2, 0.5, 1))
-    mottled = muted * dice.uniform(0.65, 1.05) + noise(dice, *picture.shape[:2], dice.uniform(0.7, 1.1)) * dice.uniform(
-        6, 20
-    )
+    mottled = muted * dice.uniform(0.65, 1.05)
+    mottled += noise(dice, picture.shape[0], picture.shape[1], dice.uniform(0.7, 1.1)) * dice.uniform(6, 20)
     paleness = dice.uniform(0.3, 0.65) * dice.chance(0.25)
     return np.dstack([to_bytes(mottled + (255 - mottled) * paleness), picture[..., 3]])
 
@@ -49,7 +48,8 @@ def _shaded(dice: Dice, picture: Array) -> Array:
 def _line_drawing(scene: Scene, picture: Array) -> Array:
     dice, alpha = scene.dice, picture[..., 3]
     grey = to_bytes(255 - (255 - picture[..., :3].mean(2)) * (alpha / 255))
-    edges = cv2.Canny(grey, 30, dice.randint(60, 200)) | cv2.Canny(np.pad(alpha, 1), 100, 200)[1:-1, 1:-1]
+    edges: Array = cv2.Canny(grey, 30, dice.randint(60, 200))
+    edges |= cv2.Canny(np.pad(alpha, 1), 100, 200)[1:-1, 1:-1]
     if dice.chance(0.4):
         edges = cv2.dilate(edges, np.ones((2, 2), np.uint8))
     if dice.chance(0.4):
@@ -114,7 +114,7 @@ def make_picture(scene: Scene, kind: str, side: float) -> Array:
             colour = dice.choice((scene.theme.ink, paint.vivid(dice)))
             return _recoloured(picture, paint.legible(colour, scene.theme.paper, 0.2))
         case "tile":
-            ground = np.full((pixels, pixels, 3), dice.choice((paint.vivid, paint.deep))(dice), np.float32)
+            ground: Array = np.full((pixels, pixels, 3), dice.choice((paint.vivid, paint.deep))(dice), np.float32)
             return _framed(dice, _on_ground(_recoloured(picture, paint.WHITE), ground), 0.25)
         case "photo":
             height, width = (max(extent, round(pixels * dice.uniform(0.65, 1))) for extent in picture.shape[:2])

@@ -76,7 +76,8 @@ def outline_of(shape: str, box: Box, inset: float) -> Array:
     outline = _curved_outline(shape, w, h, inset)
     if outline is None:
         outline = np.array(polygons[shape], float) if shape in polygons else geometry.corners((0, 0, w, h))
-    return outline + np.array(box[:2])
+    placed: Array = outline + np.array(box[:2])
+    return placed
 
 
 def _details(shape: str, w: float, h: float, d: float) -> list[Array]:

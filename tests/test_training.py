@@ -1,0 +1,112 @@
+import io
+import zipfile
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from pictures import FLOWCHART, png
+from PIL import Image, ImageDraw, ImageFont
+
+from undiagram.apps.cli import main
+from undiagram.detection import channels
+from undiagram.detection.maps import Maps
+from undiagram.detection.routes import find_ends
+from undiagram.detection.runtime import SHIPPED_WEIGHTS, Model
+from undiagram.pipeline import Parser
+from undiagram.sources.images import read_picture
+from undiagram.training import detector_trainer
+from undiagram.training.detector_trainer import CHECKPOINT_NAME, Schedule, train_detector
+from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.rendering import generate
+from undiagram.training.targets import paint_targets
+
+
+@pytest.fixture(scope="module")
+def pack(tmp_path_factory):
+    """An asset pack with one font and one picture of each kind."""
+    path, picture, webp = tmp_path_factory.mktemp("assets") / "assets.zip", Image.new("RGBA", (80, 60)), io.BytesIO()
+    ImageDraw.Draw(picture).pieslice((0, 0, 79, 59), 30, 330, "orange", "brown", 3)
+    picture.save(webp, "WEBP")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("words.txt", "river stone cloud market signal engine garden window")
+        archive.writestr("pages.jsonl", "")
+        for font in ("LiberationSans-Regular", "wqy-microhei"):
+            archive.writestr(f"fonts/{font}", ImageFont.load_default(12).font_bytes)
+        for kind in ("nature", "art", "icon", "glyph"):
+            archive.writestr(f"{kind}/one.webp", webp.getvalue())
+    return path
+
+
+@given(seed=st.integers())
+def test_a_seed_always_draws_the_same_scene(pack, seed):
+    first, second = (generate(Assets(pack), str(seed), 128) for _ in range(2))
+    assert np.array_equal(first.pixels, second.pixels)
+    targets = paint_targets(first.scene, 128, 128)
+    assert np.isfinite(targets).all()
+    assert np.array_equal(targets, paint_targets(second.scene, 128, 128))
+
+
+def test_painted_heads_decode_to_the_true_tips(pack):
+    scenes = (generate(Assets(pack), str(seed)) for seed in range(20))
+    rendering = next(each for each in scenes if sum(arrow.heads[1] for arrow in each.scene.arrows) > 3)
+    targets = paint_targets(rendering.scene, *rendering.pixels.shape[:2])
+    maps = Maps(rendering.pixels, np.ascontiguousarray(targets.transpose(2, 0, 1)[: channels.COUNT]))
+    heads = np.array([end.point for end in find_ends(maps) if end.is_head])
+    tips = np.array([arrow.path[-1] for arrow in rendering.scene.arrows if arrow.heads[1]])
+    assert np.median(np.linalg.norm(tips[:, None] - heads, axis=-1).min(1)) < 1
+
+
+def test_interrupted_training_resumes_to_the_same_weights(pack, tmp_path, monkeypatch):
+    schedule, real_pace = Schedule(steps=4, batch=2, crop=64, seed=1), detector_trainer._pace
+    train_detector(pack, tmp_path / "whole", schedule, "cpu", 1)
+
+    def interrupted_pace(step, steps):
+        if step == 3:
+            raise KeyboardInterrupt
+        return real_pace(step, steps)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(detector_trainer, "_STEPS_PER_CHECKPOINT", 2)
+        patch.setattr(detector_trainer, "_pace", interrupted_pace)
+        train_detector(pack, tmp_path / "resumed", schedule, "cpu", 1)
+    assert safetensors.torch.load_file(tmp_path / "resumed" / CHECKPOINT_NAME)["step"] == 2
+    train_detector(pack, tmp_path / "resumed", schedule, "cpu", 1)
+    whole, resumed = (safetensors.torch.load_file(tmp_path / run / CHECKPOINT_NAME) for run in ("whole", "resumed"))
+    torch.testing.assert_close(resumed, whole)
+
+
+def test_the_command_writes_a_detector_for_any_size(pack, tmp_path):
+    assert (
+        main(
+            [
+                "train",
+                "detector",
+                "--assets",
+                str(pack),
+                "-o",
+                str(tmp_path),
+                "--steps",
+                "2",
+                "--batch",
+                "2",
+                "--crop",
+                "64",
+            ]
+        )
+        == 0
+    )
+    maps = Maps.detect(Model(tmp_path / "detector.onnx"), np.zeros((90, 150, 3), np.uint8))
+    assert maps.values.shape == (channels.COUNT, 24, 40)
+
+
+def test_scorers_trained_from_nothing_find_links(pack, tmp_path):
+    (tmp_path / "detector.onnx").write_bytes((SHIPPED_WEIGHTS / "detector.onnx").read_bytes())
+    assert main(["train", "scorers", "--assets", str(pack), "-o", str(tmp_path), "--scenes", "60"]) == 0
+    assert len(Parser(tmp_path).parse(read_picture(png(FLOWCHART))).edges) >= 4
+
+
+def test_shipped_weights_are_small():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED_WEIGHTS.rglob("*.onnx")) < 25_000_000
