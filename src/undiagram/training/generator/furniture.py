@@ -63,7 +63,7 @@ def _add_sections(scene: Scene, box: Box) -> None:
 
 def _add_scenery(scene: Scene, box: Box) -> None:
     dice, canvas = scene.dice, scene.layers[Layer.BACKDROP]
-    sky, land = (paint.mixed(paint.any_colour(dice), scene.theme.paper, dice.uniform(0.3, 0.8)) for _ in range(2))
+    sky, land = (paint.mixed(paint.any_colour(dice), scene.theme.paper, dice.uniform(0.05, 0.8)) for _ in range(2))
     canvas.drawRect(paint.rect(box), paint.gradient(sky, scene.theme.paper, (0, box[1], 0, box[3])))
     x = np.linspace(box[0], box[2], 30)
     for level in sorted(dice.uniform(0.3, 0.9) for _ in range(dice.randint(0, 3))):
@@ -104,7 +104,7 @@ def furnish(scene: Scene) -> Box:
         ):
             lettering.write(scene, block, at, "misc")
     for role, likelihood, size, words, side in (
-        ("title", 0.4 if textbook else 0.15, dice.uniform(1.1, 2.2), dice.randint(2, 5), dice.weighted({-1: 5, 1: 1})),
+        ("title", 0.4 if textbook else 0.15, dice.scale(1.1, 3), dice.randint(2, 5), dice.weighted({-1: 5, 1: 1})),
         ("note", 0.12, dice.uniform(0.85, 1.1), dice.randint(6, 25), 1),
         ("misc", 0.12, dice.uniform(0.6, 0.9), dice.randint(1, 4), 1),
     ):
@@ -120,10 +120,13 @@ def furnish(scene: Scene) -> Box:
                 scene, block, np.array([x, box[2 + side] + side * (block.height / 2 + dice.uniform(8, 30))]), role
             )
     page = geometry.grown(scene.extent(), dice.choice((1, 1, dice.uniform(3, 30), dice.uniform(3, 30))))
-    if dice.chance(0.2 if textbook else 0.03):
+    if dice.chance(0.23 if textbook else 0.03):
         _add_scenery(scene, page)
     elif dice.chance(0.04):
         _add_graph_paper(scene, page)
+    if dice.chance(0.12) and textbook:  # a coloured panel on a white page
+        scene.layers[Layer.BACKDROP].drawRect(paint.rect(geometry.grown(page, 50)), paint.stroke(paint.WHITE, 100))
+        page = geometry.grown(page, dice.uniform(4, 40))
     if dice.chance(0.08):
         page = geometry.grown(page, 6)
         scene.layers[Layer.BACKDROP].drawRect(

@@ -91,7 +91,7 @@ class Router:
             (True, True): dice.choice((0, 0, 2, 8)),
             (False, False): dice.choice((0, 0, 0, 0, 2)),
         }
-        if dice.chance(0.035):
+        if dice.chance(0.08 if scene.theme.illustrated else 0.03):
             self._heads = {(False, False): 1}
         self._labelled = dice.choice((0, 0, 0.15, 0.4, 0.9))
         self._placement = dice.weighted({"on": 1 if scene.theme.illustrated else 4, "beside": 5, "along": 1})
@@ -154,7 +154,7 @@ class Router:
         heads = self._dice.weighted(self._heads)
         if all(heads) and not style.block and geometry.length(path) < 2.3 * style.head_length:
             heads = (False, True)
-        if style.block and not any(heads):
+        if style.width > 9 and not any(heads):
             heads = (False, True)
         arrow = arrows.add_arrow(self._scene, path, style, (source, target), heads)
         for other, line in self._routes:

@@ -51,7 +51,7 @@ class Theme:
     def __init__(self, dice: Dice, illustrated: bool) -> None:
         self._dice = dice
         self.illustrated = illustrated
-        paper = dice.weighted({"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 0.4, "dark": 0.8})
+        paper = dice.weighted({"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 0.9 if illustrated else 0.3, "dark": 0.5})
         self.paper = WHITE
         if paper == "tinted":
             self.paper = paint.mixed(paint.pastel(dice), WHITE, dice.uniform(0, 0.6))
@@ -123,7 +123,7 @@ class Theme:
             dash=random_dash(dice, width) if dice.chance(0.06) else (),
             corner_radius=dice.uniform(3, 14) if dice.chance(0.3) else 0,
             tail_mark=dice.weighted({"none": 30, "round": 1, "ring": 0.4}),
-            gap=-dice.uniform(1, 8) if dice.chance(0.04) else gap,
+            gap=-dice.uniform(1, 8) if dice.chance(0.13 if self.illustrated else 0.04) else gap,
             shadow=dice.chance(0.05),
         )
 
