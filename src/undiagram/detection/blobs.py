@@ -11,6 +11,7 @@ from undiagram.detection.maps import BoxMeans, Maps, cell_centres
 from undiagram.detection.runtime import Judge
 
 _LEAST_SCORE = 0.25
+_SURE_CONTAINER = 0.9
 _PROBES = np.array([(x, y) for y in (0.5, 0.25, 0.75) for x in (0.5, 0.2, 0.8)])
 
 
@@ -95,10 +96,20 @@ def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
 
 def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
     if is_container or kept.kind == "container":
-        leaf_holds_container = kept.kind != "container" and geometry.share_inside(box, kept.box) > 0.8
-        return geometry.iou(kept.box, box) > 0.8 or leaf_holds_container
+        if is_container and kept.kind == "container":
+            straddles = 0.25 < max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box)) < 0.85
+            shared_sides = (np.abs(np.subtract(box, kept.box)) < 5).sum()
+            return bool(straddles or shared_sides > 2)
+        container, leaf = (box, kept.box) if is_container else (kept.box, box)
+        return geometry.share_inside(container, leaf) > 0.8
     nested = max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box)) > 0.7
     return geometry.iou(kept.box, box) > 0.35 or (nested and not _stands_on_scenery(kept, box))
+
+
+def _borrowed_share(box: Box, others: list[Box]) -> float:
+    """How much of a box's border is that of others: a row of boxes looks like one long box."""
+    border = geometry.resampled(geometry.corners(box)[[0, 1, 2, 3, 0]], 8)
+    return float(np.mean(np.any([np.abs(geometry.box_distances(border, other)) < 4 for other in others], axis=0)))
 
 
 def _stands_on_scenery(kept: FoundBlob, box: Box) -> bool:
@@ -117,6 +128,10 @@ def find_blobs(maps: Maps, lines: list[Line], judge: Judge) -> list[FoundBlob]:
     nearby, kept = Neighbourhood(list(map(tuple, boxes))), dict[int, FoundBlob]()
     for index in np.argsort(-totals, kind="stable")[: (totals > _LEAST_SCORE).sum()]:
         box, score, is_container = tuple(boxes[index].tolist()), float(totals[index]), scores[index].argmax() == 1
+        if is_container and score < _SURE_CONTAINER:
+            others = [kept[other].box for other in nearby.near(box, 5) if other in kept]
+            if _borrowed_share(box, others) > 0.6:
+                continue
         if not any(_excludes(kept[other], box, is_container) for other in nearby.near(box, 0) if other in kept):
             container = FoundBlob(box, geometry.corners(box), "container", "rectangle", score, (0, 0))
             kept[index] = container if is_container else _leaf(maps, box, score)

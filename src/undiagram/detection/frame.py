@@ -8,7 +8,7 @@ import numpy as np
 from undiagram.detection import ocr
 from undiagram.detection.geometry import Array
 
-_LINE_HEIGHT = 17.0  # of OCR quads around text of the generator's size
+_LINE_HEIGHT = 18.0  # of OCR quads around text of the generator's size
 _LONG_SIDE_WITHOUT_TEXT = 640
 _LEAST_LONG_SIDE = 288
 _MOST_PIXELS = 5_000_000

@@ -14,6 +14,7 @@ from undiagram.detection.maps import Maps
 
 _MARGIN = 0.12  # of an OCR quad's height, on every side of the text
 _STEP = 2.0
+_GAP_BELIEF = 0.3
 
 
 def _without_margin(quad: Array) -> Array:
@@ -38,7 +39,7 @@ def _split(maps: Maps, quad: Array) -> list[Array]:
     if width < 2 * height or height > 24:
         return [quad]
     belief = _text_along(maps, quad)
-    starts, stops = np.flatnonzero(np.diff(belief > 0.2, prepend=False, append=False)).reshape(-1, 2).T
+    starts, stops = np.flatnonzero(np.diff(belief > _GAP_BELIEF, prepend=False, append=False)).reshape(-1, 2).T
     if not len(starts) or belief.mean() < 0.4:
         return [quad]
     apart = (starts[1:] - stops[:-1]) * _STEP >= 6
@@ -50,30 +51,52 @@ def _split(maps: Maps, quad: Array) -> list[Array]:
     return pieces
 
 
-def _overlooked(maps: Maps, quads: list[Array]) -> list[Array]:
-    """Quads around text that only the detector saw: mostly single letters."""
-    belief = maps.values[channels.TEXT_LINE]
-    taken = np.zeros(belief.shape, np.uint8)
+def _extended(maps: Maps, quad: Array, taken: Array) -> Array:
+    """Lengthen a quad where the detector sees its text go on: OCR cuts faint lines short."""
+    width, height = geometry.quad_size(quad)
+    along, reaches = geometry.unit(quad[1] - quad[0]), []
+    for middle, sign in (((quad[0] + quad[3]) / 2, -1), ((quad[1] + quad[2]) / 2, 1)):
+        cells = maps.cells(middle + sign * along * np.arange(4, 200, _STEP)[:, None])
+        goes_on = (maps.values[channels.TEXT_LINE][cells] > 0.5) & (taken[cells] == 0)
+        steps = int(goes_on.argmin())
+        reaches.append(6 + steps * _STEP if steps > 1 and width > height else 0)
+    longer: Array = quad + np.outer([-reaches[0], reaches[1], reaches[1], -reaches[0]], along)
+    return longer
+
+
+def _cells_under(maps: Maps, quads: list[Array]) -> Array:
+    taken = np.zeros((maps.rows, maps.columns), np.uint8)
     for quad in quads:
         cv2.fillConvexPoly(taken, np.round(quad / STRIDE - 0.5).astype(np.int32), 1)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((belief > 0.45).astype(np.uint8), connectivity=4)
-    overlaps = np.bincount(labels.ravel(), taken.ravel(), count)
-    return [
-        geometry.corners(geometry.grown((x * STRIDE, y * STRIDE, (x + width) * STRIDE, (y + height) * STRIDE), 4))
-        for (x, y, width, height, cells), overlap in zip(stats[1:], overlaps[1:], strict=True)
-        if cells >= 2 and overlap < 0.2 * cells
-    ]
+    return taken
+
+
+def _overlooked(maps: Maps, quads: list[Array]) -> list[Array]:
+    """Quads around text that only the detector saw: faint lines, then still fainter single letters."""
+    found: list[Array] = []
+    for least in (0.55, 0.25):
+        is_text = (maps.values[channels.TEXT_LINE] > least) & (_cells_under(maps, quads + found) == 0)
+        _, _, stats, _ = cv2.connectedComponentsWithStats(is_text.astype(np.uint8), connectivity=4)
+        for x, y, width, height in stats[1:][stats[1:, 4] >= 2, :4] * STRIDE:
+            if height > STRIDE or width < 4 * STRIDE:  # a long sliver is the fringe of a known line
+                found.append(geometry.corners(geometry.grown((x, y, x + width, y + height), 4)))
+    return found
 
 
 def _is_text(maps: Maps, line: Line) -> bool:
     """Icons and arrowheads read as a character or two, so short readings need the detector's support."""
     letters = sum(character.isalnum() for character in line.text)
-    if letters > 2:
-        return line.score > 0.6
-    return bool(line.text) and line.score > 0.5 and _text_along(maps, line.quad).mean() > (0.2 if letters else 0.4)
+    support = _text_along(maps, line.quad).mean()
+    on_picture = maps.at(line.quad.mean(0))[channels.PICTURE] > 0.5
+    if sum(map(str.isalpha, line.text)) > 2:
+        return line.score > (0.85 if on_picture and support < 0.3 else 0.6)
+    needed = 0.55 if on_picture else 0.4 if not letters else 0.2 if letters == 1 or line.score < 0.9 else 0
+    return bool(line.text and line.score > 0.5 and support >= needed)
 
 
 def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) -> list[Line]:
+    taken = _cells_under(maps, quads)
+    quads = [_extended(maps, quad, taken) for quad in quads]
     lines = [read(piece) for quad in quads for piece in _split(maps, quad)]
     lines += [
         line for line in map(read, _overlooked(maps, quads)) if line.score > 0.8 and any(map(str.isalnum, line.text))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from scipy.sparse import csgraph
 
@@ -10,13 +11,13 @@ from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
 from undiagram.detection.found import End, FoundArrow
 from undiagram.detection.geometry import Array
-from undiagram.detection.maps import Maps
+from undiagram.detection.maps import Maps, cell_centres
 from undiagram.detection.shaft_graph import ShaftGraph, build_graph
 
 _LEAST_PEAK = 0.15
 _SURE_PEAK = 0.27  # a route needs one end this sure
-_COSTLIEST_ROUTE = 50.0
-_PARTNERS = {True: 3, False: 1}  # per end: of the other kind, of its own kind
+_COSTLIEST_ROUTE = 110.0
+_PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
 _SEARCHES_AT_ONCE = 16
 
 
@@ -26,12 +27,42 @@ class Route:
     cost: float  # of following the line; zero for a straight guess
 
 
+def _inferred_tails(maps: Maps) -> list[End]:
+    """Where a flowing line comes out of a text, a blob or nothing, though the detector marked no tail."""
+    shaft, tails = maps.values[channels.SHAFT], maps.values[channels.TAIL]
+    rows, columns = np.nonzero(shaft > 0.25)
+    flow = maps.values[channels.FLOW][:, rows, columns].T
+    behind = maps.cells(cell_centres(rows, columns) - geometry.unit(flow) * 2 * STRIDE)
+    solid = np.maximum(maps.covered, maps.values[channels.TEXT_BLOCK])
+    emerges = np.maximum(
+        solid[behind] - solid[rows, columns], 1 - maps.widened(channels.SHAFT)[behind] / shaft[rows, columns]
+    )
+    belief = np.zeros_like(shaft)
+    belief[rows, columns] = shaft[rows, columns] * np.linalg.norm(flow, axis=1) * emerges
+    points, _ = maps.peaks(belief, 0.1)
+    is_marked = (tails > _LEAST_PEAK) & (tails >= maps.widened(channels.TAIL))
+    points = points[cv2.dilate(is_marked.astype(np.uint8), np.ones((5, 5), np.uint8))[maps.cells(points)] == 0]
+    seen = maps.at(points).T
+    return [
+        End(
+            point,
+            -geometry.unit(values[channels.FLOW]),
+            False,
+            float(np.clip(values[channels.TAIL], 0.05, _LEAST_PEAK)),
+        )
+        for point, values in zip(points, seen, strict=True)
+    ]
+
+
 def find_ends(maps: Maps) -> list[End]:
-    ends = []
-    for channel in (channels.TAIL, channels.HEAD):
+    """Tails, then heads."""
+    ends = _inferred_tails(maps)
+    for channel, other in ((channels.TAIL, channels.HEAD), (channels.HEAD, channels.TAIL)):
         points, scores = maps.peaks(maps.values[channel], _LEAST_PEAK)
-        outwards = geometry.unit(maps.at(points)[channels.OUTWARD].T)
-        for point, outward, score in zip(points, outwards, scores.tolist(), strict=True):
+        # A peak of one kind casts a faint one of the other kind.
+        is_real = (scores > _SURE_PEAK + 0.05) | (scores > 0.55 * maps.widened(other)[maps.cells(points)])
+        outwards = geometry.unit(maps.at(points[is_real])[channels.OUTWARD].T)
+        for point, outward, score in zip(points[is_real], outwards, scores[is_real].tolist(), strict=True):
             ends.append(End(point, outward, channel == channels.HEAD, score))
     return ends
 
@@ -66,7 +97,7 @@ def _traced(graph: ShaftGraph, ends: list[End]) -> dict[tuple[int, int], Route]:
     for start, nodes, reachable, distances, previous in _searches(graph, scores > _SURE_PEAK):
         local = np.searchsorted(nodes, graph.arrivals[reachable])
         usable = np.isfinite(distances[local]) & (np.linalg.norm(points[reachable] - points[start], axis=1) > 5)
-        ranked = np.argsort(distances[local] - 4 * np.log(scores[reachable]), kind="stable")
+        ranked = np.argsort(distances[local] - 2.5 * np.log(scores[reachable]), kind="stable")
         for differs, count in _PARTNERS.items():
             for choice in ranked[(usable & ((is_head[reachable] != is_head[start]) == differs))[ranked]][:count]:
                 stop = reachable[choice]

@@ -13,7 +13,7 @@ from undiagram.detection.geometry import Array
 from undiagram.detection.runtime import Judge
 from undiagram.diagram.relationships import RelationshipKind
 
-LEAST_SCORE = 0.03
+LEAST_SCORE = 0.02
 
 
 @dataclass(frozen=True)

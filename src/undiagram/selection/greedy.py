@@ -10,6 +10,7 @@ from undiagram.relations.candidates import Candidate
 # A doubtful name is worth more than none, whereas a doubtful title takes a text out of the graph.
 _LEAST_SCORES = {Kind.LABEL: 0.15, Kind.REGION_LABEL: 0.3, Kind.POINTER: 0.3, Kind.LINK: 0.35, Kind.DESCRIPTOR: 0.25}
 _LEAST_SCORE = 0.5
+_SURE = 0.85
 _NAMING = (Kind.LABEL, Kind.REGION_LABEL, Kind.POINTER)
 
 
@@ -80,9 +81,24 @@ def _between_owners(taken: list[Candidate]) -> list[Candidate]:
     return kept
 
 
+def _with_doubtful_names(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """What an arrow links is nearly always named, so it may take a text that seemed to stand alone."""
+    unnamed = {end for c in taken if c.kind is Kind.LINK for end in (c.origin, c.destination)}
+    unnamed -= {c.destination for c in taken if c.kind is Kind.LABEL}
+    spoken_for = {
+        c.origin for c in taken if c.kind in _NAMING or (c.kind in (Kind.TITLE, Kind.DESCRIPTOR) and c.score > _SURE)
+    }
+    names: dict[Object, Candidate] = {}
+    for label in sorted((c for c in candidates if c.kind is Kind.LABEL), key=lambda c: -c.score):
+        if label.destination in unnamed and label.origin not in spoken_for and label.origin not in names:
+            unnamed.remove(label.destination)
+            names[label.origin] = label
+    return [c for c in taken if c.kind is Kind.LINK or c.origin not in names] + list(names.values())
+
+
 def select_greedily(candidates: list[Candidate]) -> list[Candidate]:
     choice = _Choice()
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         if candidate.score >= _LEAST_SCORES.get(candidate.kind, _LEAST_SCORE) and choice.allows(candidate):
             choice.take(candidate)
-    return _between_owners(choice.taken)
+    return _between_owners(_with_doubtful_names(choice.taken, candidates))

@@ -1,5 +1,6 @@
-"""Pictures that hold no links: labelled drawings, galleries, tables, charts and prose."""
+"""Figures that are no networks: labelled drawings, stages in a row, galleries, tables, charts and prose."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array
 from undiagram.training.generator import arrows, furniture, lettering, paint, pictures, shapes
 from undiagram.training.generator.nodes import NodeMaker
+from undiagram.training.generator.routing import Router
 from undiagram.training.generator.scene import Layer, Scene, Thing
 from undiagram.training.generator.theme import FONT_SIZE
 
@@ -70,6 +72,21 @@ def annotate_nodes(scene: Scene) -> None:
     for thing in [thing for thing in scene.things if thing.blob and thing.blob.kind == "picture"][:4]:
         spots = geometry.centre(thing.box) + scene.dice.arrays().uniform(-0.3, 0.3, (8, 2)) * geometry.size(thing.box)
         add_leaders(scene, thing, spots, scene.dice.randint(0, 3))
+
+
+def stages(scene: Scene) -> None:
+    """Steps of a process in a row, each explained beneath its picture, with or without arrows between."""
+    dice, maker = scene.dice, NodeMaker(scene, {"picture": 1})
+    maker.explain_below()
+    left, gap, things = 0.0, dice.scale(14, 60), []
+    for plan in [maker.plan() for _ in range(dice.randint(3, 5))]:
+        things.append(plan.place(np.array([left + plan.width / 2, 0])))
+        left += plan.width + gap
+    router = Router(scene, "straight")
+    for first, second in itertools.pairwise(things if dice.chance(0.9) else []):
+        router.connect(first, second, [np.array([geometry.centre(first.box), geometry.centre(second.box)])])
+    if dice.chance(0.35):
+        annotate_nodes(scene)
 
 
 def gallery(scene: Scene) -> None:

@@ -30,6 +30,7 @@ _TEXTBOOK_KINDS: list[dict[str, float]] = [
     {"picture": 1, "text": 0.3, "shape": 0.2, "dot": 0.1},
     {"picture": 0.4, "text": 0.5, "shape": 0.5},
     {"text": 1},
+    {"text": 1, "picture": 0.1},
     {"shape": 1, "text": 0.1},
     {"card": 1, "picture": 0.2},
 ]

@@ -113,7 +113,8 @@ def write(
     if backed:
         backing = paint.legible(ground, ink) if dice.chance(0.7) else scene.theme.paper
         canvas.drawRect(
-            paint.rect(geometry.around(0, 0, block.width + dice.uniform(0, 6), block.height + 2)), paint.fill(backing)
+            paint.rect(geometry.around(0, 0, block.width + dice.scale(1, 22), block.height + dice.scale(1, 16))),
+            paint.fill(backing),
         )
         ground = backing
     pen, quads = paint.fill(paint.legible(ink, ground)), []

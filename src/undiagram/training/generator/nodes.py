@@ -67,6 +67,11 @@ class NodeMaker:
         self._caption_gap = dice.scale(1.5, 26 if scene.theme.illustrated else 14) + 6 * (self._caption_frame == "box")
         self._captioned = dice.choice((1, 1, 1, 1, 0.85, 0.85, 0.5, 0))
         self._text_size = FONT_SIZE * dice.uniform(0.92, 1.1)
+        self._in_a_row = False
+
+    def explain_below(self) -> None:
+        """Give every picture a sentence beneath it, and keep the pictures level."""
+        self._wordy, self._in_a_row, self._caption_side, self._captioned = True, True, (0, 1), 1
 
     def plan(self) -> Plan:
         makers = {
@@ -157,20 +162,19 @@ class NodeMaker:
         side = np.array(self._caption_side or dice.weighted(_CAPTION_SIDES))
         gap = self._caption_gap * dice.uniform(0.5, 1.5) if dice.chance(0.88) else -dice.uniform(0, 14)
         offset = side * (np.array([width + block.width, height + block.height]) / 2 + gap)
-        if scene.theme.illustrated and dice.chance(0.4):
+        if scene.theme.illustrated and not self._in_a_row and dice.chance(0.4):
             offset += side[::-1] * np.array([width, height]) * dice.uniform(-0.5, 0.5)
         whole = geometry.union(
             [geometry.around(0, 0, width, height), geometry.around(offset[0], offset[1], block.width, block.height)]
         )
-        middle = geometry.centre(whole) * (1 if scene.theme.illustrated else 0)
+        middle = geometry.centre(whole) * (scene.theme.illustrated and not self._in_a_row)
 
         def place(at: Array) -> Thing:
             x, y = at - middle
             blob = draw(geometry.around(x, y, width, height))
             self._frame_caption(geometry.around(x + offset[0], y + offset[1], block.width, block.height))
-            return add_caption(
-                scene, blob, block, at - middle + offset, dice.chance(0.85 if scene.theme.illustrated else 0.5)
-            )
+            enclosed = dice.chance(0.85 if scene.theme.illustrated else 0.5) and not self._in_a_row
+            return add_caption(scene, blob, block, at - middle + offset, enclosed)
 
         reach = np.abs(geometry.corners(whole) - middle).max(0)
         return Plan(2 * reach[0], 2 * reach[1], place)

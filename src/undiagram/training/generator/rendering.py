@@ -25,6 +25,7 @@ _LAYOUTS = {
     graphs.nested: (11, 0.03),
     pages.page: (14, 0),
     drawings.labelled_drawing: (8, 1),
+    drawings.stages: (4, 1),
     drawings.gallery: (1.5, 1),
     drawings.document: (1.2, 0.5),
 }

@@ -96,6 +96,7 @@ class Router:
         self._labelled = dice.choice((0, 0, 0.15, 0.4, 0.9))
         self._placement = dice.weighted({"on": 1 if scene.theme.illustrated else 4, "beside": 5, "along": 1})
         self._heads_at_merges = dice.chance(0.5)
+        self._heads_at_bus = manner == "straight" and dice.chance(0.15)  # drawn piece by piece, each with a head
         self._routes: list[tuple[TrueArrow, shapely.LineString]] = []
 
     def connect(self, source: Thing, target: Thing, paths: list[Array] | None = None) -> TrueArrow | None:
@@ -164,6 +165,8 @@ class Router:
                 if (first := on_other.index(True)) > 0 and len(path) < 8:
                     arrows.draw_head(self._scene, path[: first + 1], style, style.head)
                 break
+        if self._heads_at_bus and len(path) == 4 and heads == (False, True) and not style.block:
+            arrows.draw_head(self._scene, path[:2], style, style.head)
         self._routes.append((arrow, shapely.LineString(path)))
         return arrow
 

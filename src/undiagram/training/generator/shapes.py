@@ -36,7 +36,8 @@ def _rounded(w: float, h: float, radius: float) -> Array:
 def _curved_outline(shape: str, w: float, h: float, inset: float) -> Array | None:
     match shape:
         case "rounded":
-            return _rounded(w, h, inset * (0.6 if min(w, h) < 120 else 1.3))
+            # Editors round by a fixed radius, or by a share of the shorter side.
+            return _rounded(w, h, 0.15 * min(w, h) if int(w) % 2 else inset * (0.6 if min(w, h) < 120 else 1.3))
         case "stadium":
             return _rounded(w, h, h / 2)
         case "ellipse" | "circle":

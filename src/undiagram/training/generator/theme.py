@@ -51,7 +51,9 @@ class Theme:
     def __init__(self, dice: Dice, illustrated: bool) -> None:
         self._dice = dice
         self.illustrated = illustrated
-        paper = dice.weighted({"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 0.9 if illustrated else 0.3, "dark": 0.5})
+        paper = dice.weighted(
+            {"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 0.9 if illustrated else 0.3, "dark": 0.5}
+        )
         self.paper = WHITE
         if paper == "tinted":
             self.paper = paint.mixed(paint.pastel(dice), WHITE, dice.uniform(0, 0.6))
@@ -61,7 +63,7 @@ class Theme:
         self.variety = dice.choice((0, 0, 0.1, 0.3, 0.7))
         self.line_spacing = dice.uniform(1.1, 1.35) if dice.chance(0.9) else dice.uniform(1.35, 1.9)
         self._scheme = dice.weighted({"plain": 4, "pastel": 4, "vivid": 2.5, "outlined": 1, "mixed": 1.5})
-        self._border_width = dice.scale(0.55, 1.4) if dice.chance(0.75) else dice.scale(1.4, 3.2)
+        self._border_width = dice.scale(0.55, 1.4) if dice.chance(0.75) else dice.scale(1.4, 4)
         self._effects = BoxStyle(
             None,
             None,
@@ -112,7 +114,7 @@ class Theme:
             return self._block_arrow(colour, gap)
         width = dice.scale(0.5, 1.4) if dice.chance(0.5 if self.illustrated else 0.72) else dice.scale(1.4, 4)
         is_large = dice.chance(0.4 if self.illustrated else 0.17)
-        head_length = (dice.scale(8, 18) if is_large else dice.uniform(3, 8.5)) + 1.6 * width
+        head_length = (dice.scale(8, 18) if is_large else dice.uniform(2.2, 8.5)) + 1.6 * width
         heads = {"filled": 9, "notched": 6, "open": 3.5, "hollow": 1, "diamond": 0.25, "round": 0.2}
         return ArrowStyle(
             colour,
