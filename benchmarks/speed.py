@@ -5,6 +5,7 @@ usage: python benchmarks/speed.py FOLDER... [--every N]
 
 import argparse
 import multiprocessing
+import os
 import resource
 import statistics
 import subprocess
@@ -46,6 +47,7 @@ def main():
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--every", type=int, default=1, help="take every Nth image, in order of name")
     arguments = parser.parse_args()
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the baseline too
     for folder in arguments.folders:
         images = sorted(folder.iterdir())[:: arguments.every]
         for reader_name in ("undiagram", "RapidOCR"):

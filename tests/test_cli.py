@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +34,13 @@ def test_standard_input_to_mermaid_on_standard_output():
     done = subprocess.run([sys.executable, "-m", "undiagram", "parse", "-"], input=png(FLOWCHART), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.decode() == undiagram.parse(png(FLOWCHART)).export("mermaid")
+
+
+def test_onnx_runtimes_telemetry_never_starts(tmp_path):
+    """When it does, it stores a device id below the home folder."""
+    environment = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    subprocess.run([sys.executable, "-m", "undiagram", "parse", "-"], input=png(PAIR), env=environment, check=True)
+    assert files_in(tmp_path) == []
 
 
 def test_every_format_is_written_under_its_suffix():

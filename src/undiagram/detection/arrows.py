@@ -12,9 +12,11 @@ from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
 from undiagram.detection.routes import Route, find_routes
 from undiagram.detection.runtime import Features, Judge
+from undiagram.detection.strokes import measure_strokes
 
 _LEAST_ALONE = 0.02
 _LEAST_SCORE = 0.12
+_DESCRIPTOR = channels.ROLES.start + channels.ROLE_NAMES.index("descriptor")
 _UNDERFOOT = [
     channels.SHAPE, channels.PICTURE, channels.OUTLINE, channels.CONTAINER, channels.TEXT_BLOCK, channels.ARROW_INK,
     channels.LEADER, channels.DASHED,
@@ -64,6 +66,7 @@ class _Describer:
         gaps = np.maximum(0.5 - nearby_shaft, 0)
         middle, third = slice(3, -3) if count > 6 else slice(0), max(1, count // 3)
         underfoot = seen[_UNDERFOOT]
+        under_text, is_descriptor = seen[channels.TEXT_BLOCK, middle], seen[_DESCRIPTOR, middle]
         inks = self._maps.darkest[rows, columns]
         first_outward, last_outward = (end.outward for end in arrow.ends)
         return [
@@ -75,6 +78,8 @@ class _Describer:
             aligned.mean(), aligned.min(), np.maximum(0.5 - aligned, 0).sum(),
             flow.mean(), flow.min(), flow.max(), flow[:third].mean(), flow[-third:].mean(), np.maximum(-flow, 0).sum(),
             heads[middle].max(initial=0), tails[middle].max(initial=0), seen[channels.SHAPE, middle].sum(),
+            seen[channels.PICTURE, middle].sum(), under_text @ is_descriptor, under_text @ (1 - is_descriptor),
+            (heads * np.maximum((seen[channels.OUTWARD].T * tangents).sum(1), 0))[middle].max(initial=0),
             *underfoot.mean(1), *np.abs(underfoot[-3:, :third].mean(1) - underfoot[-3:, -third:].mean(1)),
             np.abs(inks[:third].mean(0) - inks[-third:].mean(0)).max(), inks.std(0).max(),
             -first_outward @ tangents[0], last_outward @ tangents[-1], first_outward @ last_outward,
@@ -117,15 +122,6 @@ def _rivalry(maps: Maps, arrows: list[FoundArrow], scores: Array) -> Array:
     return np.array(rows)
 
 
-def _measure(maps: Maps, arrow: FoundArrow) -> None:
-    seen = maps.at(arrow.path)
-    arrow.leader, arrow.dashed = float(seen[channels.LEADER].mean()), float(seen[channels.DASHED].mean())
-    middle = arrow.path[: max(2, len(arrow.path) * 2 // 3)]
-    across = geometry.perpendicular(geometry.unit(np.gradient(middle, axis=0)))
-    sections = middle[:, None] + across[:, None] * np.arange(-16, 17, 2)[:, None]
-    arrow.width = max(1.0, float(np.median(maps.values[channels.ARROW_INK][maps.cells(sections)].sum(1))) * 2 - 1)
-
-
 def find_arrows(maps: Maps, blobs: list[FoundBlob], texts: list[FoundText], judge: Judge) -> list[FoundArrow]:
     if not (routes := find_routes(maps)):
         return []
@@ -140,8 +136,8 @@ def find_arrows(maps: Maps, blobs: list[FoundBlob], texts: list[FoundText], judg
         arrow = arrows[index]
         if not any(_is_twin(arrow, other) for other in kept):
             arrow.score = float(scores[index])
-            _measure(maps, arrow)
             kept.append(arrow)
+    measure_strokes(maps, kept, judge)
     return kept
 
 

@@ -15,6 +15,7 @@ from undiagram.detection.maps import Maps
 _MARGIN = 0.12  # of an OCR quad's height, on every side of the text
 _STEP = 2.0
 _GAP_BELIEF = 0.3
+_DOODLES = set("0Oo8Il1Xx ")  # what circles, strokes and crosses read as
 
 
 def _without_margin(quad: Array) -> Array:
@@ -85,13 +86,14 @@ def _overlooked(maps: Maps, quads: list[Array]) -> list[Array]:
 
 def _is_text(maps: Maps, line: Line) -> bool:
     """Icons and arrowheads read as a character or two, so short readings need the detector's support."""
-    letters = sum(character.isalnum() for character in line.text)
-    support = _text_along(maps, line.quad).mean()
-    on_picture = maps.at(line.quad.mean(0))[channels.PICTURE] > 0.5
+    support, seen = _text_along(maps, line.quad).mean(), maps.at(line.quad.mean(0))
+    on_picture = seen[channels.PICTURE] > 0.5
     if sum(map(str.isalpha, line.text)) > 2:
         return line.score > (0.85 if on_picture and support < 0.3 else 0.6)
-    needed = 0.55 if on_picture else 0.4 if not letters else 0.2 if letters == 1 or line.score < 0.9 else 0
-    return bool(line.text and line.score > 0.5 and support >= needed)
+    is_plain = line.text.isascii() and any(map(str.isalnum, line.text))
+    if is_plain and seen[channels.ARROW_INK] < 0.3 and line.score > (0.97 if on_picture else 0.88):
+        return bool(support > 0.1 or not set(line.text) <= _DOODLES)
+    return bool(line.text and line.score > 0.5 and support > (0.55 if on_picture else 0.2 if is_plain else 0.4))
 
 
 def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) -> list[Line]:

@@ -32,9 +32,12 @@ def typical_height(quads: list[Array]) -> float | None:
     """The median height of lines of text, with words counting more than stray marks."""
     if not quads:
         return None
-    thin, long = np.sort([geometry.quad_size(quad) for quad in quads]).T
+    sizes = np.array([geometry.quad_size(quad) for quad in quads])
+    thin, long = np.sort(sizes).T
     weights = np.clip(long / np.maximum(thin, 1) - 0.8, 0.1, 3)
-    return float(np.quantile(thin, 0.5, weights=weights, method="inverted_cdf"))
+    # A lone letter stands upright, and OCR leaves it less margin than a word.
+    heights = np.where(long < 1.7 * thin, 1.1 * sizes[:, 1], thin)
+    return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
 
 
 def _as_input(pixels: Array) -> Array:

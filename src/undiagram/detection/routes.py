@@ -18,7 +18,8 @@ _LEAST_PEAK = 0.15
 _SURE_PEAK = 0.27  # a route needs one end this sure
 _COSTLIEST_ROUTE = 110.0
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
-_SEARCHES_AT_ONCE = 16
+_SEARCHES_AT_ONCE = 8
+_MOST_VISITS = 10_000_000  # per tangle of lines; in a worse one, the less sure ends get only straight routes
 
 
 @dataclass
@@ -73,8 +74,9 @@ def _smoothed(path: Array) -> Array:
     return path
 
 
-def _searches(graph: ShaftGraph, is_sure: Array) -> Iterator[tuple[int, Array, Array, Array, Array]]:
+def _searches(graph: ShaftGraph, scores: Array) -> Iterator[tuple[int, Array, Array, Array, Array]]:
     """Per sure end: its number, the nodes connected to it, the ends among them, and costs and predecessors."""
+    is_sure = scores > _SURE_PEAK
     _, parts = csgraph.connected_components(graph.costs, directed=False)
     # A line's two directions may lie in separate parts; each is searched from its own start.
     order = np.argsort(parts, kind="stable")
@@ -83,6 +85,7 @@ def _searches(graph: ShaftGraph, is_sure: Array) -> Iterator[tuple[int, Array, A
         nodes = order[bounds[part] : bounds[part + 1]]
         costs, reachable = graph.costs[nodes][:, nodes], np.flatnonzero(parts[graph.arrivals] == part)
         starts = np.flatnonzero((parts[graph.departures] == part) & is_sure)
+        starts = starts[np.argsort(-scores[starts], kind="stable")[: 1 + _MOST_VISITS // len(nodes)]]
         for batch in np.array_split(starts, -(-len(starts) // _SEARCHES_AT_ONCE)):
             local = np.searchsorted(nodes, graph.departures[batch])
             found = csgraph.dijkstra(costs, indices=local, return_predecessors=True, limit=_COSTLIEST_ROUTE)
@@ -94,7 +97,7 @@ def _traced(graph: ShaftGraph, ends: list[End]) -> dict[tuple[int, int], Route]:
     points, is_head = np.array([end.point for end in ends]), np.array([end.is_head for end in ends])
     scores = np.array([end.score for end in ends])
     routes: dict[tuple[int, int], Route] = {}
-    for start, nodes, reachable, distances, previous in _searches(graph, scores > _SURE_PEAK):
+    for start, nodes, reachable, distances, previous in _searches(graph, scores):
         local = np.searchsorted(nodes, graph.arrivals[reachable])
         usable = np.isfinite(distances[local]) & (np.linalg.norm(points[reachable] - points[start], axis=1) > 5)
         ranked = np.argsort(distances[local] - 2.5 * np.log(scores[reachable]), kind="stable")

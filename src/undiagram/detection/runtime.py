@@ -1,13 +1,17 @@
 """Runs the ONNX models."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-import onnxruntime
 
 from undiagram.detection.geometry import Array
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime  # noqa: E402
 
 Features = list[Any]  # one subject's numbers, Python's or NumPy's
 

@@ -35,11 +35,13 @@ def read_picture(source: ImageSource, name: str | None = None) -> Picture:
     """``name`` stands for the source in errors, where it has no path."""
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
+    elif not isinstance(source, bytes | bytearray | memoryview | Image.Image | np.ndarray):
+        raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
     try:
         # Pillow warns of odd metadata, and of sizes that are within our own limit.
         with warnings.catch_warnings(action="ignore"):
             return _read(source)
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
+    except Exception as error:  # Pillow's decoders raise many kinds for damaged files
         raise InputError(f"{name or 'image'}: {_cause(error)}") from error
 
 
@@ -58,8 +60,6 @@ def _read(source: ImageSource) -> Picture:
         return _decode(source)
     if isinstance(source, np.ndarray):
         return _decode(_from_array(source))
-    if not isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
-        raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
     with (
         Path(source).open("rb")
         if isinstance(source, str | os.PathLike)

@@ -57,6 +57,7 @@ class Examiner:
             "shape": self._shape,
             "join": lambda pair: [self._lines[pair[0]] is self._lines[pair[1]]],
             "route": lambda arrow: [self._true_arrow(arrow) is not None],
+            "dash": lambda found: [any(arrow.dashed for arrow, _ in self._ending_at(found.ends[1]))],
             "label": self._label,
             "end": self._end,
             "link": self._link,

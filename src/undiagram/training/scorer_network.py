@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_WIDTH = 96
+_WIDTH = 128
 _BATCH = 512
 _EPOCHS = 30
-_STEP_RANGE = (300, 5000)
+_STEP_RANGE = (300, 12_000)
 _FEATURE_NOISE = 0.15  # in standard deviations; real pictures stray further than generated ones
 
 

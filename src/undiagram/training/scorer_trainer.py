@@ -4,6 +4,7 @@ Each scorer's input depends on the scorers before it. So scenes come in rounds: 
 with the scorers so far (with the truth, where one is missing), and then all of them are fitted again.
 """
 
+import math
 import multiprocessing
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ from undiagram.training.generator.dice import Dice
 from undiagram.training.generator.rendering import generate
 from undiagram.training.scorer_network import fit_scorer
 
-_ROUND_ENDS = (0.03, 0.08, 0.25, 1.0)  # as shares of all scenes
+_ROUND_ENDS = (0.02, 0.06, 0.2, 1.0)  # as shares of all scenes
 _ROUNDS_REMEMBERED = 2
 _MOST_PIXELS = 1_300_000  # larger scenes cost more than they teach
 _MOST_ROWS_PER_SCENE = 200
@@ -88,7 +89,7 @@ def train_scorers(pack: Path, folder: Path, scenes: int, seed: int, processes: i
     """Fit scorers to ``folder/detector.onnx`` and write them to ``folder/scorers``, starting from any there."""
     (folder / "scorers").mkdir(exist_ok=True)
     remembered: deque[list[_Lesson]] = deque(maxlen=_ROUNDS_REMEMBERED)
-    stops = [round(share * scenes) for share in _ROUND_ENDS]
+    stops = [math.ceil(share * scenes) for share in _ROUND_ENDS]
     with (
         ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool,
         tqdm(total=scenes, unit="scene", mininterval=2) as progress,

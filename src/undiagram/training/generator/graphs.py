@@ -64,7 +64,7 @@ def _link_nearby(scene: Scene, router: Router, things: list[Thing], count: int, 
 
 def _finish(scene: Scene, router: Router) -> None:
     dice = scene.dice
-    if dice.chance(0.13):
+    if dice.chance(0.25):
         for thing in dice.choices(scene.things, k=dice.randint(1, 3)):
             if not thing.is_container:
                 router.loop(thing)

@@ -66,7 +66,7 @@ class NodeMaker:
         self._caption_side = dice.weighted(_CAPTION_SIDES) if dice.chance(0.6) else None
         self._caption_gap = dice.scale(1.5, 26 if scene.theme.illustrated else 14) + 6 * (self._caption_frame == "box")
         self._captioned = dice.choice((1, 1, 1, 1, 0.85, 0.85, 0.5, 0))
-        self._text_size = FONT_SIZE * dice.uniform(0.92, 1.1)
+        self._text_size = FONT_SIZE * dice.uniform(0.92, 1.6 if scene.script == "letters" else 1.1)
         self._in_a_row = False
 
     def explain_below(self) -> None:

@@ -119,7 +119,9 @@ class Router:
         across, far = out[::-1] * half * dice.uniform(0.35, 0.6) * dice.sign(), out * (half + dice.uniform(18, 36))
         path = middle + np.array([across, across + far, far - across, -across])
         curve = bezier(middle, middle + (far + across * 1.7) * 1.45, middle + (far - across * 1.7) * 1.45, middle)
-        self.connect(thing, thing, [path if self._manner == "elbow" else curve])
+        edge = out * (half - 2)
+        ear = bezier(path[0] + edge, path[1] + out * 8, path[2] + out * 8, path[3] + edge)
+        self.connect(thing, thing, [path if self._manner == "elbow" else dice.choice((curve, ear))])
 
     def add_descriptors(self) -> None:
         for arrow, _ in self._routes:

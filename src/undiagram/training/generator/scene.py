@@ -93,7 +93,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         self.typeface = self.assets.typeface(self.dice)
-        self.script = self.dice.weighted({"lower": 5, "title": 5, "upper": 1.6, "letters": 0.5, "cjk": 0.4})
+        self.script = self.dice.weighted({"lower": 5, "title": 5, "upper": 1.6, "letters": 1.0, "cjk": 0.4})
         self._recorders = [skia.PictureRecorder() for _ in Layer]
         self.layers = [recorder.beginRecording(skia.Rect(-1e5, -1e5, 1e5, 1e5)) for recorder in self._recorders]
 

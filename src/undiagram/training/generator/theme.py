@@ -41,7 +41,7 @@ class ArrowStyle:
 
 def random_dash(dice: Dice, width: float) -> tuple[float, ...]:
     unit = max(width, 0.9)
-    patterns = [(3, 3), (3, 3), (1, 1.3), (1, 2.5), (1, 4), (5, 3), (8, 5), (8, 8), (7, 2, 1.5, 2)]
+    patterns = [(3, 3), (3, 3), (1, 1.3), (1, 2.5), (1, 4), (5, 3), (8, 5), (8, 8), (7, 2, 1.5, 2), (3.5, 1.4)]
     return tuple(step * unit for step in dice.choice(patterns))
 
 
@@ -122,7 +122,7 @@ class Theme:
             dice.weighted(heads),
             head_length,
             max(head_length * dice.uniform(0.5, 1.2), 2.2 * width + 1.5),
-            dash=random_dash(dice, width) if dice.chance(0.06) else (),
+            dash=random_dash(dice, width) if dice.chance(0.09) else (),
             corner_radius=dice.uniform(3, 14) if dice.chance(0.3) else 0,
             tail_mark=dice.weighted({"none": 30, "round": 1, "ring": 0.4}),
             gap=-dice.uniform(1, 8) if dice.chance(0.13 if self.illustrated else 0.04) else gap,

@@ -1,0 +1,67 @@
+"""How each arrow is drawn: its width, and whether it is dashed or looks like a leader line."""
+
+import cv2
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.found import FoundArrow
+from undiagram.detection.geometry import Array
+from undiagram.detection.maps import Maps
+from undiagram.detection.runtime import Features, Judge
+
+_ACROSS = np.arange(-6.0, 7.0)[:, None]
+_ACROSS_BLOCK = np.arange(-16, 17, 2)[:, None]
+_LONGEST_SAMPLE = 400
+_THINNEST_BLOCK = 6.5
+
+
+def _shaft(maps: Maps, arrow: FoundArrow) -> tuple[Array, Array]:
+    """A point and a normal for each pixel of the line, clear of its heads and of text."""
+    cuts = (min(12 if end.is_head else 2, arrow.length / 3) for end in arrow.ends)
+    points = geometry.resampled(geometry.trimmed(arrow.path, *cuts), 1)[:_LONGEST_SAMPLE]
+    normals = geometry.perpendicular(geometry.unit(np.gradient(points, axis=0)))
+    is_clear = maps.values[channels.TEXT_BLOCK][maps.cells(points)] < 0.2
+    return (points[is_clear], normals[is_clear]) if is_clear.sum() > 3 else (points, normals)
+
+
+def _contrast(maps: Maps, points: Array, normals: Array) -> Array:
+    """Cross-sections of the line, as the difference from the ground on either side."""
+    places = (points[:, None] + normals[:, None] * _ACROSS - 0.5).astype(np.float32)
+    sections = (
+        cv2.remap(maps.pixels, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) / 255
+    )
+    contrast: Array = np.minimum(np.abs(sections - sections[:, :1]), np.abs(sections - sections[:, -1:])).max(-1)
+    return contrast
+
+
+def _dash_features(inking: Array) -> Features:
+    full = float(np.quantile(inking, 0.85)) + 0.02
+    inking = np.minimum(inking / full, 1.2)
+    gaps = [np.diff(inking < level).sum() / 2 for level in (0.3, 0.55, 0.8)]
+    rhythm = np.abs(np.fft.rfft(inking - inking.mean(), 512))[24:].max() / len(inking)
+    return [
+        full,
+        len(inking),
+        *np.quantile(inking, (0.1, 0.25, 0.5)),
+        *gaps,
+        *np.divide(gaps, len(inking) / 20),
+        5 * rhythm,
+    ]
+
+
+def measure_strokes(maps: Maps, arrows: list[FoundArrow], judge: Judge) -> None:
+    rows = []
+    for arrow in arrows:
+        seen, (points, normals) = maps.at(arrow.path), _shaft(maps, arrow)
+        contrast = _contrast(maps, points, normals)
+        inking = contrast.max(1)
+        # The detector's cells are too coarse to measure a thin line, and pixels miss a hollow block.
+        ink = maps.values[channels.ARROW_INK][maps.cells(points[::4, None] + normals[::4, None] * _ACROSS_BLOCK)]
+        block_width = float(np.median(ink.sum(1))) * 2
+        thin_width = float(np.median((contrast.sum(1) / (inking + 1e-3))[inking >= np.median(inking)]))
+        arrow.width = block_width if block_width > _THINNEST_BLOCK else max(0.5, thin_width - 0.5)
+        arrow.leader = float(seen[channels.LEADER].mean())
+        rows.append([seen[channels.DASHED].mean(), arrow.width, *_dash_features(inking)])
+    if arrows:
+        for arrow, (dashed,) in zip(arrows, judge("dash", np.array(rows), arrows).tolist(), strict=True):
+            arrow.dashed = dashed
