@@ -52,6 +52,13 @@ def test_a_link_to_a_caption_goes_to_its_picture():
     assert select_greedily([rival, label, link]) == [Candidate(Kind.LINK, TEXTS[1], BLOBS[0], 0.9, ARROWS[0]), label]
 
 
+def test_only_a_linked_picture_takes_a_doubtful_name():
+    label, remark = Candidate(Kind.LABEL, TEXTS[0], BLOBS[0], 0.05), Candidate(Kind.MISC, TEXTS[0], None, 0.7)
+    link = Candidate(Kind.LINK, *BLOBS, 0.9, ARROWS[0])
+    assert select_greedily([label, remark]) == [remark]
+    assert select_greedily([label, remark, link]) == [link, label]
+
+
 @pytest.mark.parametrize(
     ("lines", "text"),
     [

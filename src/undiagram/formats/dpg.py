@@ -23,9 +23,9 @@ def read(content: bytes, graph_type: type[_Graph]) -> _Graph:
     except (ValueError, RecursionError) as error:
         raise ValueError(f"not JSON ({error})") from error
     version = document.get("format_version") if isinstance(document, dict) else None
-    if not isinstance(version, int):
+    if version is None:
         raise ValueError("not a saved diagram; only the dpg format can be loaded")
-    if version > FORMAT_VERSION:
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise ValueError(f"format version {version} needs a newer release of undiagram")
     try:
         return TypeAdapter(graph_type).validate_python(document)

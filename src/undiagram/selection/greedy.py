@@ -83,14 +83,16 @@ def _between_owners(taken: list[Candidate]) -> list[Candidate]:
 
 def _with_doubtful_names(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """What an arrow links is nearly always named, so it may take a text that seemed to stand alone."""
-    unnamed = {end for c in taken if c.kind is Kind.LINK for end in (c.origin, c.destination)}
+    linked = {frozenset((c.origin, c.destination)) for c in taken if c.kind is Kind.LINK}
+    unnamed = {end for pair in linked for end in pair}
     unnamed -= {c.destination for c in taken if c.kind is Kind.LABEL}
     spoken_for = {
         c.origin for c in taken if c.kind in _NAMING or (c.kind in (Kind.TITLE, Kind.DESCRIPTOR) and c.score > _SURE)
     }
     names: dict[Object, Candidate] = {}
     for label in sorted((c for c in candidates if c.kind is Kind.LABEL), key=lambda c: -c.score):
-        if label.destination in unnamed and label.origin not in spoken_for and label.origin not in names:
+        is_free = label.origin not in spoken_for and label.origin not in names
+        if is_free and label.destination in unnamed and {label.origin, label.destination} not in linked:
             unnamed.remove(label.destination)
             names[label.origin] = label
     return [c for c in taken if c.kind is Kind.LINK or c.origin not in names] + list(names.values())
