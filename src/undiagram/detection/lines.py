@@ -1,5 +1,6 @@
 """Lines of text: the OCR engine's, corrected by what the detector sees."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from undiagram.detection.maps import Maps
 _MARGIN = 0.12  # of an OCR quad's height, on every side of the text
 _STEP = 2.0
 _GAP_BELIEF = 0.3
+_DASH_IN_A_WORD = re.compile(r"\w[-_ー一]")
 _DOODLES = set("0Oo8Il1Xx ")  # what circles, strokes and crosses read as
 
 
@@ -96,10 +98,18 @@ def _is_text(maps: Maps, line: Line) -> bool:
     return bool(line.text and line.score > 0.5 and support > (0.55 if on_picture else 0.2 if is_plain else 0.4))
 
 
+def _read_in_pieces(maps: Maps, quad: Array, read: Callable[[Array], Line]) -> list[Line]:
+    """Dashes, underscores and Japanese long vowels look like gaps, so a line with one stays whole."""
+    pieces = _split(maps, quad)
+    if len(pieces) > 1 and (whole := read(quad)).score > 0.9 and _DASH_IN_A_WORD.search(whole.text):
+        return [whole]
+    return list(map(read, pieces))
+
+
 def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) -> list[Line]:
     taken = _cells_under(maps, quads)
     quads = [_extended(maps, quad, taken) for quad in quads]
-    lines = [read(piece) for quad in quads for piece in _split(maps, quad)]
+    lines = [line for quad in quads for line in _read_in_pieces(maps, quad, read)]
     lines += [
         line for line in map(read, _overlooked(maps, quads)) if line.score > 0.8 and any(map(str.isalnum, line.text))
     ]
