@@ -1,8 +1,11 @@
 """Lines of text: the OCR engine's, corrected by what the detector sees."""
 
+import os
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -15,6 +18,7 @@ from undiagram.detection.maps import Maps
 
 _MARGIN = 0.12  # of an OCR quad's height, on every side of the text
 _STEP = 2.0
+_MOST_READERS = 8
 _GAP_BELIEF = 0.3
 _DASH_IN_A_WORD = re.compile(r"\w[-_ー一]")
 _DOODLES = set("0Oo8Il1Xx ")  # what circles, strokes and crosses read as
@@ -109,9 +113,11 @@ def _read_in_pieces(maps: Maps, quad: Array, read: Callable[[Array], Line]) -> l
 def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) -> list[Line]:
     taken = _cells_under(maps, quads)
     quads = [_extended(maps, quad, taken) for quad in quads]
-    lines = [line for quad in quads for line in _read_in_pieces(maps, quad, read)]
-    lines += [
-        line for line in map(read, _overlooked(maps, quads)) if line.score > 0.8 and any(map(str.isalnum, line.text))
-    ]
+    # A line is too small a job to share between cores, so each core reads its own.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_READERS)) as readers:
+        known = readers.map(partial(_read_in_pieces, maps, read=read), quads)
+        extra = readers.map(read, _overlooked(maps, quads))
+        lines = [line for pieces in known for line in pieces]
+        lines += [line for line in extra if line.score > 0.8 and any(map(str.isalnum, line.text))]
     lines = [replace(line, quad=_without_margin(line.quad)) for line in lines]
     return [line for line in lines if _is_text(maps, line)]

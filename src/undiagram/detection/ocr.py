@@ -58,7 +58,7 @@ def _crop(pixels: Array, quad: Array) -> Array:
 class Ocr:
     def __init__(self) -> None:
         self._finder = Model(_MODELS / "PP-OCRv6_det_small.onnx")
-        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx")
+        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx", threads=1)
         self._to_quads = DBPostProcess(
             thresh=0.3, box_thresh=0.5, max_candidates=5000, unclip_ratio=1.6, use_dilation=True
         )

@@ -19,7 +19,7 @@ _SURE_PEAK = 0.27  # a route needs one end this sure
 _COSTLIEST_ROUTE = 110.0
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
 _SEARCHES_AT_ONCE = 8
-_MOST_VISITS = 10_000_000  # per tangle of lines; in a worse one, the less sure ends get only straight routes
+_MOST_VISITS = 5_000_000  # per tangle of lines; in a worse one, the less sure ends get only straight routes
 
 
 @dataclass

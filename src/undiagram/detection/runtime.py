@@ -27,8 +27,7 @@ class Model:
         options.log_severity_level = 3
         # Models take turns, so one's idle threads must not spin while the next one runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Every picture has its own size, so memory kept for one fits no other.
-        options.enable_cpu_mem_arena = False
+        # Every picture has its own size, so a memory plan made for one fits no other.
         options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._input_name = self._session.get_inputs()[0].name

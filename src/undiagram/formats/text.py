@@ -16,7 +16,10 @@ _OTHER_TEXTS = {
 
 
 def shows_a_diagram(graph: ParseGraph) -> bool:
-    """Text alone, or one picture without labelled parts, is no diagram."""
+    """Text alone, or a picture with hardly any text, is no diagram."""
+    types = Counter(constituent.type for constituent in graph.constituents)
+    if types["blob"] and types["text"] > 2:
+        return True
     drawn = [node for node in graph.nodes if node.shape != "text"]
     return bool(graph.edges) or len(drawn) > 1 or any(node.part_of for node in graph.nodes)
 
