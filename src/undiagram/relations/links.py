@@ -13,6 +13,7 @@ from undiagram.relations.ends import Attachment, Attachments
 from undiagram.relations.labels import Names
 
 _OPTIONS_PER_END = 2
+_MANY_ARROWS = 40  # generated scenes seldom have more, and the scorer must not extrapolate
 
 
 def _options(attachments: list[Attachment], names: Names) -> list[Attachment]:
@@ -30,7 +31,7 @@ def _picture_features(detection: Detection) -> Features:
     weights = np.array([arrow.score for arrow in arrows])
     pictures = [geometry.area(blob.box) for blob in detection.blobs if blob.kind == "picture"]
     largest = max(pictures, default=0) / detection.maps.pixels[..., 0].size
-    return [*np.average(traits, axis=0, weights=weights), weights.sum(), largest]
+    return [*np.average(traits, axis=0, weights=weights), min(weights.sum(), _MANY_ARROWS), largest]
 
 
 def _end_features(attachment: Attachment, options: list[Attachment], names: Names) -> Features:
