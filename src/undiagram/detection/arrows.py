@@ -70,7 +70,7 @@ class _Describer:
         inks = self._maps.darkest[rows, columns]
         first_outward, last_outward = (end.outward for end in arrow.ends)
         return [
-            arrow.length, np.hypot(*(path[-1] - path[0])) / max(arrow.length, 1),
+            arrow.length, arrow.straightness,
             route.cost, route.cost / count, route.cost == 0,
             turning.sum(), turning.max(), unexplained.sum(), unexplained.max(), (bends * (turning < 0.1)).max(),
             seen[channels.SHAFT].mean(), nearby_shaft.mean(), nearby_shaft.min(),

@@ -95,15 +95,14 @@ def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
 
 
 def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
-    if is_container or kept.kind == "container":
-        if is_container and kept.kind == "container":
-            straddles = 0.25 < max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box)) < 0.85
-            shared_sides = (np.abs(np.subtract(box, kept.box)) < 5).sum()
-            return bool(straddles or shared_sides > 2)
+    if is_container != (kept.kind == "container"):
         container, leaf = (box, kept.box) if is_container else (kept.box, box)
         return geometry.share_inside(container, leaf) > 0.8
-    nested = max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box)) > 0.7
-    return geometry.iou(kept.box, box) > 0.35 or (nested and not _stands_on_scenery(kept, box))
+    nesting = max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box))
+    if is_container:
+        shared_sides = (np.abs(np.subtract(box, kept.box)) < 5).sum()
+        return bool(0.25 < nesting < 0.85 or shared_sides > 2)
+    return geometry.iou(kept.box, box) > 0.35 or (nesting > 0.7 and not _stands_on_scenery(kept, box))
 
 
 def _borrowed_share(box: Box, others: list[Box]) -> float:

@@ -30,7 +30,6 @@ POINTS = slice(8, 15)
 # Defined only on a shaft.
 LEADER, DASHED = 15, 16
 ORIENTATIONS = slice(17, 25)  # several can hold at once, where lines cross
-ON_SHAFT = slice(15, 25)
 
 CENTRE = 25  # how near a cell lies to the middle of its blob
 PROBABILITIES = slice(0, 26)

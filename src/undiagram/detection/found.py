@@ -77,6 +77,10 @@ class FoundArrow:
         return geometry.length(self.path)
 
     @property
+    def straightness(self) -> float:
+        return float(np.hypot(*(self.path[-1] - self.path[0]))) / max(self.length, 1)
+
+    @property
     def head_count(self) -> int:
         return self.ends[0].is_head + self.ends[1].is_head
 

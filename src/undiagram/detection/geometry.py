@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Box = tuple[float, float, float, float]
 
+AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])  # a cell and its eight neighbours
+
 
 def bounds(points: Array) -> Box:
     low, high = points.min(0), points.max(0)
@@ -82,6 +84,10 @@ def unit(vectors: Array) -> Array:
 def perpendicular(vectors: Array) -> Array:
     turned: Array = vectors[..., ::-1] * np.array([-1.0, 1.0])
     return turned
+
+
+def normals(path: Array) -> Array:
+    return perpendicular(unit(np.gradient(path, axis=0)))
 
 
 def distances_along(path: Array) -> Array:

@@ -7,10 +7,9 @@ import numpy as np
 
 from undiagram.detection import channels
 from undiagram.detection.channels import SIZE_MULTIPLE, STRIDE
-from undiagram.detection.geometry import Array, Box
+from undiagram.detection.geometry import AROUND, Array, Box
 from undiagram.detection.runtime import Model
 
-_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 _MOST_PEAKS = 2000
 
 
@@ -81,7 +80,7 @@ class Maps:
         rows, columns = np.nonzero((values > least) & (values >= cv2.dilate(values, np.ones((3, 3), np.uint8))))
         order = np.argsort(-values[rows, columns], kind="stable")[:_MOST_PEAKS]
         rows, columns = rows[order], columns[order]
-        around = cell_centres(rows, columns)[:, None] + _AROUND * STRIDE
+        around = cell_centres(rows, columns)[:, None] + AROUND * STRIDE
         weights = values[self.cells(around)][..., None] ** 3
         return (around * weights).sum(1) / weights.sum(1), values[rows, columns]
 

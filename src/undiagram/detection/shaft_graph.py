@@ -20,7 +20,7 @@ _STEPS = np.vstack([_QUARTER, _QUARTER[:, ::-1] * (-1, 1), -_QUARTER, _QUARTER[:
 _HEADINGS = len(_STEPS)
 _DIRECTIONS = geometry.unit(_STEPS)
 _STEP_LENGTHS = np.linalg.norm(_STEPS, axis=1)
-_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]) * STRIDE
+_AROUND = geometry.AROUND * STRIDE
 _LONGEST_JUMP = 40  # cells
 
 _Edges = tuple[Array, Array, Array]  # from, to, cost

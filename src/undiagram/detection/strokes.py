@@ -19,7 +19,7 @@ def _shaft(maps: Maps, arrow: FoundArrow) -> tuple[Array, Array]:
     """A point and a normal for each pixel of the line, clear of its heads and of text."""
     cuts = (min(12 if end.is_head else 2, arrow.length / 3) for end in arrow.ends)
     points = geometry.resampled(geometry.trimmed(arrow.path, *cuts), 1)[:_LONGEST_SAMPLE]
-    normals = geometry.perpendicular(geometry.unit(np.gradient(points, axis=0)))
+    normals = geometry.normals(points)
     is_clear = maps.values[channels.TEXT_BLOCK][maps.cells(points)] < 0.2
     return (points[is_clear], normals[is_clear]) if is_clear.sum() > 3 else (points, normals)
 

@@ -48,9 +48,8 @@ def _end_features(attachment: Attachment, options: list[Attachment], names: Name
 
 
 def _arrow_features(arrow: FoundArrow) -> Features:
-    straightness = float(np.linalg.norm(arrow.path[-1] - arrow.path[0])) / max(arrow.length, 1)
     ends = [value for end in arrow.ends for value in (end.is_head, end.score)]
-    return [arrow.score, arrow.leader, arrow.dashed, arrow.width, arrow.length, straightness, *ends]
+    return [arrow.score, arrow.leader, arrow.dashed, arrow.width, arrow.length, arrow.straightness, *ends]
 
 
 def link_candidates(detection: Detection, attachments: Attachments, names: Names, judge: Judge) -> list[Candidate]:

@@ -32,7 +32,7 @@ def fill_colour(pixels: Array, outline: Array, paper: Array | None) -> str:
 def line_colour(pixels: Array, path: Array, reach: float) -> str:
     """The colour that stands out most from the ground across a line, where it is best inked."""
     points = geometry.points_at(path, np.linspace(0.1, 0.9, 24) * geometry.length(path))
-    across = geometry.perpendicular(geometry.unit(np.gradient(points, axis=0)))
+    across = geometry.normals(points)
     sections = _at(pixels, points[:, None] + across[:, None] * np.linspace(-reach, reach, 41)[:, None])
     contrast = np.abs(sections - np.median(sections[:, [0, -1]].reshape(-1, 3), axis=0)).sum(-1)
     inks = sections[np.arange(len(points)), contrast.argmax(1)]

@@ -14,7 +14,6 @@ SHAFT_WEIGHT, END_WEIGHT, BOX_WEIGHT, SHAPE_WEIGHT, ROLE_WEIGHT = range(channels
 
 _RIDGE_SIGMA = 0.7  # cells
 _PEAK_SIGMA = 0.9
-_NEIGHBOURS = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 _BIN_ANGLES = np.arange(channels.ORIENTATION_COUNT) * np.pi / channels.ORIENTATION_COUNT
 
 
@@ -66,7 +65,7 @@ class _Painter:
     def _near(self, points: Array) -> tuple[Array, Array, Array, Array]:
         """Rows and columns of the cells around some points, their closeness, and which point each is near."""
         exact = points / STRIDE - 0.5
-        cells = np.round(exact).astype(int)[:, None] + _NEIGHBOURS
+        cells = np.round(exact).astype(int)[:, None] + geometry.AROUND
         closeness = np.exp(-((cells - exact[:, None]) ** 2).sum(-1) / (2 * _RIDGE_SIGMA**2))
         valid = (cells >= 0).all(-1) & (cells < (self._columns, self._rows)).all(-1)
         order = np.argsort(closeness[valid])  # so that, on assignment, the closest point wins

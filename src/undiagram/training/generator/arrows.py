@@ -67,7 +67,7 @@ def _draw_block(scene: Scene, path: Array, style: ArrowStyle, heads: tuple[bool,
     else:
         shaft = geometry.resampled(shaft, 5)
         half_widths = np.linspace(style.taper, 1, len(shaft))[:, None] * style.width / 2
-        across = geometry.perpendicular(geometry.unit(np.gradient(shaft, axis=0))) * half_widths
+        across = geometry.normals(shaft) * half_widths
         body = shapely.Polygon(np.vstack([shaft + across, (shaft - across)[::-1]])).buffer(0)
     for end, has_head in zip((path[::-1], path), heads, strict=True):
         if has_head:
