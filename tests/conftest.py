@@ -1,4 +1,25 @@
+import io
+import zipfile
+
+import pytest
 from hypothesis import settings
+from PIL import Image, ImageDraw, ImageFont
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def pack(tmp_path_factory):
+    """An asset pack with one font and one picture of each kind."""
+    path, picture, webp = tmp_path_factory.mktemp("assets") / "assets.zip", Image.new("RGBA", (80, 60)), io.BytesIO()
+    ImageDraw.Draw(picture).pieslice((0, 0, 79, 59), 30, 330, "orange", "brown", 3)
+    picture.save(webp, "WEBP")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("words.txt", "river stone cloud market signal engine garden window")
+        archive.writestr("pages.jsonl", "")
+        for font in ("LiberationSans-Regular", "wqy-microhei"):
+            archive.writestr(f"fonts/{font}", ImageFont.load_default(12).font_bytes)
+        for kind in ("nature", "art", "icon", "glyph"):
+            archive.writestr(f"{kind}/one.webp", webp.getvalue())
+    return path

@@ -98,6 +98,11 @@ def test_outputs_never_collide(inputs, expected):
         ("parse a.png -o a.json", "say which JSON"),
         ("parse empty -o out", "holds no images"),
         ("train detector --assets a.png", "no asset pack"),
+        ("parse a.png --selector best", "invalid choice"),
+        ("parse a.png --weights empty", "holds no weights"),
+        ("train parser empty", "no annotations folder"),
+        ("eval parsing missing", "no such folder"),
+        ("eval parsing empty --iou 50", "above 0 and up to 1"),
     ],
 )
 def test_wrong_commands_get_one_line_and_change_nothing(capsys, arguments, cause):

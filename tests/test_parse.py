@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pictures import FLOWCHART, FLOWCHART_LINKS, encoded, image, png
+from pictures import FLOWCHART, FLOWCHART_LINKS, encoded, image, labelled_cell, png
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 from samples import links
 
@@ -44,6 +44,19 @@ def test_every_form_of_a_picture_gives_the_same_graph(variant):
     assert sorted(edge.label for edge in diagram.edges if edge.label) == ["no", "yes"]
     (start,) = (node for node in diagram.nodes if node.label == "Start")
     assert (start.box[0] + start.box[2]) / 2 / diagram.canvas.width == pytest.approx(0.5, abs=0.06)
+
+
+@pytest.mark.parametrize("selector", ["dsdp", "greedy", "astar"])
+def test_every_selector_reads_a_flowchart(selector):
+    assert links(undiagram.parse(png(FLOWCHART), selector=selector)) == FLOWCHART_LINKS
+
+
+def test_the_leader_lines_of_a_drawing_name_its_parts():
+    diagram = undiagram.parse(labelled_cell())
+    assert (diagram.title, diagram.edges) == ("Parts of a cell", ())
+    parts = {node.label: node.part_of for node in diagram.nodes if node.part_of}
+    assert sorted(parts) == ["Cytoplasm", "Membrane", "Nucleus", "Vacuole"]
+    assert len(set(parts.values())) == 1
 
 
 def test_the_readmes_example():

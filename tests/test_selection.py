@@ -8,55 +8,180 @@ from hypothesis import strategies as st
 from undiagram import RelationshipKind as Kind
 from undiagram.detection import geometry
 from undiagram.detection.blocks import joined
-from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundText
+from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundHead, FoundText
+from undiagram.detection.runtime import Models
 from undiagram.relations.candidates import Candidate
-from undiagram.selection.greedy import select_greedily
+from undiagram.relations.proposal import Proposal
+from undiagram.selection import SELECTOR_NAMES, astar, dsdp, greedy
+from undiagram.selection.board import Board
+from undiagram.selection.finishing import finish
+from undiagram.selection.selectors import select
+from undiagram.selection.twins import Twins
+from undiagram.training.sequences import MarkedBoard
+from undiagram.training.truth import TrueBlob, TrueText, Truth
+from undiagram.weight_folders import PARSER, SHIPPED
 
 
-def arrow():
-    path = np.array([(0.0, 0.0), (9.0, 0.0)])
-    return FoundArrow(path, tuple(End(point, np.zeros(2), bool(point[0]), 1) for point in path))
+def arrow(*points):
+    path = geometry.resampled(np.array(points, float), 4)
+    return FoundArrow(path, (End(path[0], np.array([-1, 0]), False, 1), End(path[-1], np.array([1, 0]), True, 1)), 0.9)
 
 
-BOX = (0, 0, 9, 9)
-TEXTS = [FoundText([], "word", (0, 20, 9, 29), 1, np.zeros(8)) for _ in range(3)]
-BLOBS = [FoundBlob(BOX, geometry.corners(BOX), "picture", "other", 1, (0, 1)) for _ in range(2)]
-ARROWS = [arrow() for _ in range(3)]
-texts, blobs, arrows, objects = map(st.sampled_from, (TEXTS, BLOBS, ARROWS, TEXTS + BLOBS))
-scores = st.floats(0, 1)
-candidates = st.one_of(
-    st.builds(Candidate, st.sampled_from([Kind.LABEL, Kind.REGION_LABEL]), texts, blobs, scores, st.none()),
-    st.builds(Candidate, st.sampled_from([Kind.LINK, Kind.POINTER]), objects, objects, scores, arrows),
-    st.builds(Candidate, st.just(Kind.DESCRIPTOR), texts, arrows, scores, st.none()),
-    st.builds(Candidate, st.sampled_from([Kind.TITLE, Kind.MISC]), texts, st.none(), scores, st.none()),
+def picture(box, score=0.9):
+    return FoundBlob(box, geometry.corners(box), "picture", "other", score, (0, 1))
+
+
+def words(box, score=0.9):
+    return FoundText([], "word", box, score, np.zeros(8))
+
+
+TEXTS = [words((x, 50, x + 30, 60)) for x in (0, 100, 200)]
+BLOBS = [picture((x, 0, x + 40, 40)) for x in (0, 100)]
+ARROWS = [arrow((40, y), (100, y)) for y in (0, 30, 60)]
+HEADS = [FoundHead((92, y - 4, 100, y + 4), np.array([100, y]), np.array([1, 0]), 0.9) for y in (0, 30)]
+MODELS = Models(SHIPPED / PARSER)
+texts, blobs, arrows, heads, objects = map(st.sampled_from, (TEXTS, BLOBS, ARROWS, HEADS, TEXTS + BLOBS))
+scores = st.floats(0.02, 1)
+candidates = st.lists(
+    st.one_of(
+        st.builds(Candidate, st.sampled_from([Kind.LABEL, Kind.REGION_LABEL]), texts, blobs, scores, st.none()),
+        st.builds(Candidate, st.just(Kind.LINK), objects, objects, scores, arrows),
+        st.builds(Candidate, st.just(Kind.POINTER), texts, blobs, scores, arrows),
+        st.builds(Candidate, st.just(Kind.HEAD), arrows, heads, scores, st.none()),
+        st.builds(Candidate, st.just(Kind.DESCRIPTOR), texts, arrows, scores, st.none()),
+        st.builds(Candidate, st.sampled_from([Kind.TITLE, Kind.MISC]), texts, st.none(), scores, st.none()),
+    ),
+    min_size=10,
+    max_size=40,
 )
 
 
-@given(st.lists(candidates, min_size=10, max_size=40))
-def test_a_selection_never_contradicts_itself(proposed):
-    chosen = select_greedily(proposed)
+def proposal(proposed, things=TEXTS + BLOBS + ARROWS + HEADS):
+    return Proposal((300, 100), things, sorted(proposed, key=lambda candidate: -candidate.score))
+
+
+def board(proposed):
+    return Board(proposal(proposed), Twins(proposal(proposed).constituents))
+
+
+@pytest.mark.parametrize("selector", SELECTOR_NAMES)
+@given(proposed=candidates)
+def test_a_selection_never_contradicts_itself(selector, proposed):
+    found, chosen = select(proposal(proposed), selector, MODELS)
+    assert {thing for c in chosen for thing in c.members if thing} <= set(found)
     uses = Counter(c.connector for c in chosen if c.connector)
     uses.update(c.destination for c in chosen if c.kind is Kind.LABEL)
-    uses.update(c.origin for c in chosen if c.kind not in (Kind.LINK, Kind.POINTER))
+    uses.update((c.origin, c.kind is Kind.HEAD) for c in chosen if c.kind not in (Kind.LINK, Kind.POINTER))
     uses.update(c.kind for c in chosen if c.kind is Kind.TITLE)
     assert max(uses.values(), default=1) == 1
     linked = {end for c in chosen if c.kind is Kind.LINK for end in (c.origin, c.destination)}
     assert not linked & {c.origin for c in chosen if c.kind in (Kind.LABEL, Kind.DESCRIPTOR, Kind.TITLE, Kind.MISC)}
 
 
-def test_a_link_to_a_caption_goes_to_its_picture():
-    label = Candidate(Kind.LABEL, TEXTS[0], BLOBS[0], 0.6)
-    link, rival = (
-        Candidate(Kind.LINK, TEXTS[1], text, score, ARROWS[0]) for text, score in ((TEXTS[0], 0.9), (TEXTS[2], 0.8))
+@given(candidates, st.randoms())
+def test_each_step_knows_what_earlier_steps_presented(proposed, random):
+    arrays = board(proposed)
+    order = np.array(random.sample(range(len(arrays)), len(arrays)))
+    expected = [
+        [
+            max(
+                (arrays.scores[earlier] for earlier in order[:step] if mark and mark in arrays.marks[earlier]),
+                default=0,
+            )
+            for mark in arrays.sought[candidate]
+        ]
+        for step, candidate in enumerate(order)
+    ]
+    assert np.allclose(arrays.best_before(order, arrays.scores), expected)
+
+
+LINKS = [Candidate(Kind.LINK, *BLOBS, score, each) for score, each in zip((0.9, 0.6, 0.3), ARROWS, strict=True)]
+
+
+def test_the_feature_vector_has_its_documented_length():
+    assert dsdp.sequence_features(board(LINKS), np.arange(3)).shape == (3, 100)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 3])
+def test_greedy_search_stops_where_the_exit_model_says(size):
+    assert (
+        greedy.select(board(LINKS), lambda _, stages, __: abs(np.arange(len(stages)) - size)[:, None])
+        == [0, 1, 2][:size]
     )
-    assert select_greedily([rival, label, link]) == [Candidate(Kind.LINK, TEXTS[1], BLOBS[0], 0.9, ARROWS[0]), label]
+
+
+@pytest.mark.parametrize(("least_wanted", "expected"), [(0.1, [0, 1, 2]), (0.5, [0, 1])])
+def test_a_star_passes_over_a_well_ranked_step_that_leads_away_from_the_goal(least_wanted, expected):
+    def judge(question, features, _):
+        least_score = features[:, 1:2]
+        return least_score < least_wanted if question == "exit" else np.full((len(features), 1), 0.55)
+
+    assert astar.select(board(LINKS), judge) == expected
+
+
+def test_a_star_keeps_its_budget_and_still_finishes(monkeypatch):
+    asked = Counter()
+
+    def judge(question, features, _):
+        asked[question] += 1
+        return np.full((len(features), 1), 0.9)
+
+    monkeypatch.setattr(astar, "BUDGET", 1)
+    assert astar.select(board(LINKS), judge) == [0, 1, 2]
+    assert asked["exit"] == 2
+
+
+def finished(chosen, others=()):
+    everything = proposal([*chosen, *others])
+    return finish(everything, Twins(everything.constituents), chosen)[1]
+
+
+def test_a_link_to_a_caption_goes_to_its_picture():
+    label, link = (
+        Candidate(Kind.LABEL, TEXTS[0], BLOBS[0], 0.6),
+        Candidate(Kind.LINK, TEXTS[1], TEXTS[0], 0.9, ARROWS[0]),
+    )
+    assert finished([link, label]) == [Candidate(Kind.LINK, TEXTS[1], BLOBS[0], 0.9, ARROWS[0]), label]
+
+
+def test_a_link_brings_its_head():
+    head = Candidate(Kind.HEAD, ARROWS[0], HEADS[0], 0.1)
+    assert finished(LINKS[:1], [head]) == [LINKS[0], head]
 
 
 def test_only_a_linked_picture_takes_a_doubtful_name():
     label, remark = Candidate(Kind.LABEL, TEXTS[0], BLOBS[0], 0.05), Candidate(Kind.MISC, TEXTS[0], None, 0.7)
-    link = Candidate(Kind.LINK, *BLOBS, 0.9, ARROWS[0])
-    assert select_greedily([label, remark]) == [remark]
-    assert select_greedily([label, remark, link]) == [link, label]
+    assert finished([remark], [label]) == [remark]
+    assert finished([LINKS[0], remark], [label]) == [LINKS[0], label]
+
+
+def test_crossing_arrows_are_no_twins_but_a_shifted_one_is():
+    rising, falling, shifted = arrow((0, 0), (90, 90)), arrow((0, 90), (90, 0)), arrow((92, 91), (3, 0))
+    assert Twins([rising, falling, shifted]).eldest == {rising: rising, falling: falling, shifted: rising}
+
+
+@pytest.fixture
+def marked():
+    """Two readings of one true label, and a false label."""
+    twin = picture((2, 1, 42, 41), 0.5)
+    owner = TrueBlob("picture", "other", BLOBS[0].outline)
+    truth = Truth(blobs=[owner], texts=[TrueText(["word"], geometry.corners(TEXTS[0].box)[None], "caption", owner)])
+    labels = [
+        Candidate(Kind.LABEL, TEXTS[0], blob, score) for blob, score in ((BLOBS[0], 0.6), (twin, 0.3), (BLOBS[1], 0.1))
+    ]
+    return MarkedBoard(proposal(labels, [*TEXTS, *BLOBS, twin]), truth)
+
+
+@pytest.mark.parametrize(("order", "labels"), [([0, 1, 2], [1, 0, 0]), ([2, 1, 0], [0, 1, 0])])
+def test_a_duplicate_of_a_chosen_relationship_is_a_negative(marked, order, labels):
+    assert marked.labels(np.array(order)).tolist() == labels
+
+
+def test_sequences_are_drawn_by_score_without_replacement(marked):
+    random = np.random.default_rng(0)
+    orders = np.array([marked.sample_order(random) for _ in range(4000)])
+    assert (np.sort(orders) == [0, 1, 2]).all()
+    assert np.bincount(orders[:, 0]) / 4000 == pytest.approx([0.6, 0.3, 0.1], abs=0.03)
 
 
 @pytest.mark.parametrize(

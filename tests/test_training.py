@@ -1,6 +1,3 @@
-import io
-import zipfile
-
 import numpy as np
 import pytest
 import safetensors.torch
@@ -8,36 +5,20 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from pictures import FLOWCHART, png
-from PIL import Image, ImageDraw, ImageFont
 
+import undiagram
 from undiagram.apps.cli import main
 from undiagram.detection import channels
 from undiagram.detection.maps import Maps
 from undiagram.detection.routes import find_ends
-from undiagram.detection.runtime import SHIPPED_WEIGHTS, Model
-from undiagram.pipeline import Parser
-from undiagram.sources.images import read_picture
+from undiagram.detection.runtime import Model
 from undiagram.training import detector_trainer
+from undiagram.training.crops import Material
 from undiagram.training.detector_trainer import CHECKPOINT_NAME, Schedule, train_detector
 from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.rendering import generate
 from undiagram.training.targets import paint_targets
-
-
-@pytest.fixture(scope="module")
-def pack(tmp_path_factory):
-    """An asset pack with one font and one picture of each kind."""
-    path, picture, webp = tmp_path_factory.mktemp("assets") / "assets.zip", Image.new("RGBA", (80, 60)), io.BytesIO()
-    ImageDraw.Draw(picture).pieslice((0, 0, 79, 59), 30, 330, "orange", "brown", 3)
-    picture.save(webp, "WEBP")
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("words.txt", "river stone cloud market signal engine garden window")
-        archive.writestr("pages.jsonl", "")
-        for font in ("LiberationSans-Regular", "wqy-microhei"):
-            archive.writestr(f"fonts/{font}", ImageFont.load_default(12).font_bytes)
-        for kind in ("nature", "art", "icon", "glyph"):
-            archive.writestr(f"{kind}/one.webp", webp.getvalue())
-    return path
+from undiagram.weight_folders import SHIPPED
 
 
 @given(seed=st.integers())
@@ -61,7 +42,7 @@ def test_painted_heads_decode_to_the_true_tips(pack):
 
 def test_interrupted_training_resumes_to_the_same_weights(pack, tmp_path, monkeypatch):
     schedule, real_pace = Schedule(steps=4, batch=2, crop=64, seed=1), detector_trainer._pace
-    train_detector(pack, tmp_path / "whole", schedule, "cpu", 1)
+    train_detector(Material(pack), tmp_path / "whole", schedule, "cpu", 1)
 
     def interrupted_pace(step, steps):
         if step == 3:
@@ -71,9 +52,9 @@ def test_interrupted_training_resumes_to_the_same_weights(pack, tmp_path, monkey
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(detector_trainer, "_STEPS_PER_CHECKPOINT", 2)
         patch.setattr(detector_trainer, "_pace", interrupted_pace)
-        train_detector(pack, tmp_path / "resumed", schedule, "cpu", 1)
+        train_detector(Material(pack), tmp_path / "resumed", schedule, "cpu", 1)
     assert safetensors.torch.load_file(tmp_path / "resumed" / CHECKPOINT_NAME)["step"] == 2
-    train_detector(pack, tmp_path / "resumed", schedule, "cpu", 1)
+    train_detector(Material(pack), tmp_path / "resumed", schedule, "cpu", 1)
     whole, resumed = (safetensors.torch.load_file(tmp_path / run / CHECKPOINT_NAME) for run in ("whole", "resumed"))
     torch.testing.assert_close(resumed, whole)
 
@@ -103,10 +84,10 @@ def test_the_command_writes_a_detector_for_any_size(pack, tmp_path):
 
 
 def test_scorers_trained_from_nothing_find_links(pack, tmp_path):
-    (tmp_path / "detector.onnx").write_bytes((SHIPPED_WEIGHTS / "detector.onnx").read_bytes())
+    (tmp_path / "detector.onnx").write_bytes((SHIPPED / "detector.onnx").read_bytes())
     assert main(["train", "scorers", "--assets", str(pack), "-o", str(tmp_path), "--scenes", "60"]) == 0
-    assert len(Parser(tmp_path).parse(read_picture(png(FLOWCHART))).edges) >= 4
+    assert len(undiagram.parse(png(FLOWCHART), weights=tmp_path).edges) >= 4
 
 
 def test_shipped_weights_are_small():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED_WEIGHTS.rglob("*.onnx")) < 25_000_000
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.rglob("*.onnx")) < 25_000_000

@@ -1,5 +1,20 @@
-"""The one exception for input that cannot be used."""
+"""The one error that callers need to catch."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """A picture or a saved diagram cannot be read. The message is one line that names it and the cause."""
+    """A picture, a saved diagram or a folder cannot be used. The message is one line that names it and the cause."""
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turns a failure to open or understand a file into an ``InputError`` that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{os.fspath(path)}: {str(error.strerror).lower()}") from error
+    except ValueError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from error

@@ -1,8 +1,7 @@
 """A picture to its parse graph, step by step."""
 
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from functools import lru_cache
 
 from undiagram.detection.constituents import find_constituents
 from undiagram.detection.found import Detection, Line
@@ -11,19 +10,22 @@ from undiagram.detection.geometry import Array
 from undiagram.detection.lines import read_lines
 from undiagram.detection.maps import Maps
 from undiagram.detection.ocr import Ocr, typical_height
-from undiagram.detection.runtime import SHIPPED_WEIGHTS, Model, Scorers
+from undiagram.detection.runtime import Model, Models
 from undiagram.relations.proposal import propose
 from undiagram.result import Diagram
+from undiagram.selection import DEFAULT_SELECTOR, SelectorName
 from undiagram.selection.assembly import Assembly
-from undiagram.selection.greedy import select_greedily
+from undiagram.selection.selectors import select
 from undiagram.sources.images import Picture
+from undiagram.weight_folders import PARSER, SCORERS, Weights
 
 
 class Parser:
-    def __init__(self, weights: Path) -> None:
+    def __init__(self, weights: Weights) -> None:
         self._ocr = Ocr()
-        self._detector = Model(weights / "detector.onnx")
-        self._scorers = Scorers(weights / "scorers")
+        self._detector = Model(weights.detector)
+        self._scorers = Models(*weights.folders(SCORERS))
+        self.judge = Models(*weights.folders(PARSER))
 
     def detect(self, picture: Picture) -> tuple[Frame, Detection]:
         pixels = on_light_paper(picture.pixels)
@@ -38,13 +40,17 @@ class Parser:
         lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size)
         return frame, find_constituents(maps, lines, self._scorers)
 
-    def parse(self, picture: Picture) -> Diagram:
+    def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Diagram:
         frame, detection = self.detect(picture)
-        parts = Assembly(picture, frame, detection, select_greedily(propose(detection, self._scorers)))
-        diagram = Diagram(canvas=parts.canvas, constituents=parts.constituents, relationships=parts.relationships)
-        return diagram._shown_on(picture.pixels)
+        found, chosen = select(propose(detection, self.judge), selector, self.judge)
+        return Assembly(picture, frame, found, chosen).diagram._shown_on(picture.pixels)
 
 
-@cache
-def shipped_parser() -> Parser:
-    return Parser(SHIPPED_WEIGHTS)
+@lru_cache(maxsize=2)
+def _parser(weights: Weights, _times: tuple[int, ...]) -> Parser:
+    return Parser(weights)
+
+
+def loaded_parser(weights: Weights) -> Parser:
+    """The models load once, and again only if a folder's files have changed."""
+    return _parser(weights, tuple(path.stat().st_mtime_ns for path in weights.files))

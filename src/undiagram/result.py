@@ -11,7 +11,7 @@ from PIL import Image
 from pydantic.dataclasses import dataclass
 
 from undiagram import formats
-from undiagram.diagram.canvas import canvas_mask
+from undiagram.diagram.canvas import coverage
 from undiagram.diagram.fields import STRICT
 from undiagram.diagram.parse_graph import ParseGraph
 
@@ -27,15 +27,23 @@ class Diagram(ParseGraph):
 
     def export(self, format: str = "mermaid") -> str:
         """The diagram as mermaid, dot, graphml, graph, dpg, ai2d, text or svg."""
+        if format == "ai2d" and (annotation := vars(self).get("_annotation")):
+            return str(annotation)
         return formats.render(format, self, vars(self).get("_preview"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the format that the name's ending stands for. Only ``.dpg.json`` can be loaded again."""
+        """Write the format that the name's ending stands for. Only ``.dpg.json`` keeps all of it."""
         formats.write_file(Path(path), self.export(formats.format_of(Path(path))))
 
     def canvas_mask(self) -> NDArray[np.bool_]:
         """An array of shape (height, width) that is true where no constituent covers the picture."""
-        return canvas_mask(self.canvas, self.constituents)
+        mask: NDArray[np.bool_] = coverage(self.canvas, self.constituents) == 0
+        return mask
+
+    def _read_from(self, annotation: str) -> Self:
+        """Keep an AI2D annotation, which holds what the graph has no field for, such as the outlines of arrows."""
+        vars(self)["_annotation"] = annotation
+        return self
 
     def _shown_on(self, pixels: NDArray[np.uint8]) -> Self:
         """Keep a small copy of the picture for the overlay. It is no part of the graph's value."""

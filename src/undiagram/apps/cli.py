@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from undiagram.apps import train_command
+from undiagram.apps import eval_command, options, train_command
 from undiagram.formats import SUFFIXES
+from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,7 +35,7 @@ def _format_list(text: str) -> list[str]:
 def _parse(arguments: argparse.Namespace) -> int:
     from undiagram.apps.parse_command import run
 
-    return run(arguments.inputs, arguments.to, arguments.output)
+    return run(arguments.inputs, arguments.to, arguments.output, arguments.weights, arguments.selector)
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -54,8 +55,16 @@ def _build_parser() -> argparse.ArgumentParser:
         help=f"{', '.join(SUFFIXES)} (default: as the output's name ends, or mermaid)",
     )
     parse.add_argument("-o", "--output", metavar="FILE_OR_FOLDER", help="where to write (default: standard output)")
+    parse.add_argument(
+        "--selector",
+        choices=SELECTOR_NAMES,
+        default=DEFAULT_SELECTOR,
+        help="chooses among the candidate relationships (default: %(default)s)",
+    )
+    options.add_weights(parse)
     parse.set_defaults(run=_parse)
     train_command.add_arguments(commands.add_parser("train", help="train the models (needs undiagram[train])"))
+    eval_command.add_arguments(commands.add_parser("eval", help="score the parser (needs undiagram[eval])"))
     return parser
 
 

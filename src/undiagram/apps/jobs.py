@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from undiagram.formats import SUFFIXES, format_of
+from undiagram.sources import IMAGE_SUFFIXES
 
 STANDARD_INPUT = "-"
-_IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def _images_in(folder: Path) -> list[Path]:
         found += [
             Path(parent, name)
             for name in names
-            if not name.startswith(".") and Path(name).suffix.lower() in _IMAGE_SUFFIXES
+            if not name.startswith(".") and Path(name).suffix.lower() in IMAGE_SUFFIXES
         ]
     if not found:
         raise ArgumentTypeError(f"{folder}: the folder holds no images")
@@ -91,7 +91,7 @@ def _refuse_overwriting(jobs: list[Job]) -> None:
     for path, count in outputs.items():
         if count > 1:
             raise ArgumentTypeError(f"{path}: two inputs would be written to this file")
-        if _identity(path) in inputs or (path.suffix.lower() in _IMAGE_SUFFIXES):
+        if _identity(path) in inputs or (path.suffix.lower() in IMAGE_SUFFIXES):
             raise ArgumentTypeError(f"{path}: a result may not overwrite an input or take an image's name")
 
 

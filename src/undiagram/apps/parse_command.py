@@ -10,19 +10,21 @@ from undiagram.errors import InputError
 from undiagram.formats import write_file
 from undiagram.formats.common import one_line
 from undiagram.formats.text import shows_a_diagram
+from undiagram.selection import SelectorName
 from undiagram.sources.images import read_picture
+from undiagram.weight_folders import Weights
 
 
 def _report(message: str) -> None:
     tqdm.write(one_line(f"undiagram: {message}"), file=sys.stderr)
 
 
-def _run_job(job: Job) -> None:
+def _run_job(job: Job, weights: Weights, selector: SelectorName) -> None:
     name = str(job.source or "standard input")
     picture = read_picture(job.source or sys.stdin.buffer.read(), name)
-    from undiagram.pipeline import shipped_parser  # slow to import, so bad input is refused first
+    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
 
-    diagram = shipped_parser().parse(picture)
+    diagram = loaded_parser(weights).parse(picture, selector)
     if not shows_a_diagram(diagram):
         _report(f"{name}: no diagram found")
     for format, path in job.outputs.items():
@@ -34,7 +36,9 @@ def _run_job(job: Job) -> None:
             sys.stdout.buffer.flush()
 
 
-def run(inputs: list[str], formats: list[str] | None, output: str | None) -> int:
+def run(
+    inputs: list[str], formats: list[str] | None, output: str | None, weights: Weights, selector: SelectorName
+) -> int:
     try:
         jobs = plan_jobs(inputs, formats, output)
     except OSError as error:
@@ -42,7 +46,7 @@ def run(inputs: list[str], formats: list[str] | None, output: str | None) -> int
     status = 0
     for job in tqdm(jobs, unit="picture", disable=None if len(jobs) > 1 else True):
         try:
-            _run_job(job)
+            _run_job(job, weights, selector)
         except BrokenPipeError:
             raise
         except InputError as error:

@@ -2,28 +2,34 @@
 
 import argparse
 import os
-import subprocess
+import sys
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from undiagram.apps import options
+from undiagram.apps.options import positive
+from undiagram.weight_folders import DETECTOR, Weights
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number above zero, not {text!r}")
-    return int(text)
+_DEFAULT_PACK = "runs/assets.zip"
+_DETECTOR_STEPS, _FINE_TUNING_STEPS = 7400, 1000
+_PARSER_SCENES = 10_000
+_LSTM_WIDTHS = {"small": 64, "paper": 512}
+_FEWEST_DIAGRAMS = 2  # one for the relationship models and one for the selectors
 
 
 def _crop(text: str) -> int:
-    if _positive(text) % 32 or int(text) < 64:
+    if positive(text) % 32 or int(text) < 64:
         raise argparse.ArgumentTypeError(f"expected a multiple of 32, from 64 up, not {text!r}")
     return int(text)
 
 
-def _pack(text: str) -> Path:
-    if not zipfile.is_zipfile(text):
-        raise argparse.ArgumentTypeError(f"{text} is no asset pack; make one with undiagram train assets")
-    return Path(text)
+def _pack(arguments: argparse.Namespace) -> Path:
+    pack = Path(arguments.assets or _DEFAULT_PACK)
+    if not zipfile.is_zipfile(pack):
+        raise argparse.ArgumentTypeError(f"{pack} is no asset pack; make one with undiagram train assets")
+    return pack
 
 
 def _assets(arguments: argparse.Namespace) -> None:
@@ -33,42 +39,73 @@ def _assets(arguments: argparse.Namespace) -> None:
     pack_assets(arguments.output, arguments.share, arguments.node_modules, arguments.layouts)
 
 
+def _diagrams(arguments: argparse.Namespace) -> None:
+    pack = _pack(arguments)
+    from undiagram.training.generated_dataset import write_dataset
+
+    write_dataset(pack, arguments.output, arguments.count, arguments.seed)
+
+
 def _detector(arguments: argparse.Namespace) -> None:
+    pack = _pack(arguments) if arguments.assets or not arguments.data else None
+    from undiagram.evaluation.dataset import annotated_samples
+    from undiagram.training.crops import Material
     from undiagram.training.detector_trainer import Schedule, train_detector
 
-    schedule = Schedule(arguments.steps, arguments.batch, arguments.crop, arguments.seed)
-    train_detector(arguments.assets, arguments.output, schedule, arguments.device, os.cpu_count() or 1)
+    samples = annotated_samples(arguments.data, "train", needs_images=True) if arguments.data else []
+    material = Material(pack, tuple(sample for sample in samples if sample.image))
+    steps = arguments.steps or (_FINE_TUNING_STEPS if samples else _DETECTOR_STEPS)
+    schedule = Schedule(steps, arguments.batch, arguments.crop, arguments.seed)
+    train_detector(material, arguments.output, schedule, arguments.device, os.cpu_count() or 1)
 
 
 def _scorers(arguments: argparse.Namespace) -> None:
+    pack = _pack(arguments)
     from undiagram.training.scorer_trainer import train_scorers
 
-    if not (arguments.output / "detector.onnx").is_file():
-        raise argparse.ArgumentTypeError(f"{arguments.output} holds no detector.onnx; train the detector first")
-    train_scorers(arguments.assets, arguments.output, arguments.scenes, arguments.seed, os.cpu_count() or 1)
+    if not (arguments.output / DETECTOR).is_file():
+        raise argparse.ArgumentTypeError(f"{arguments.output} holds no {DETECTOR}; train the detector first")
+    train_scorers(pack, arguments.output, arguments.scenes, arguments.seed, os.cpu_count() or 1)
 
 
-def _guarded(step: Callable[[argparse.Namespace], None]) -> Callable[[argparse.Namespace], int]:
-    def run(arguments: argparse.Namespace) -> int:
-        try:
-            step(arguments)
-        except ImportError as error:
-            raise argparse.ArgumentTypeError(f"training needs pip install 'undiagram[train]' ({error})") from error
-        except (OSError, subprocess.CalledProcessError) as error:
-            raise argparse.ArgumentTypeError(str(error)) from error
-        return 0
+def _parser(arguments: argparse.Namespace) -> None:
+    from undiagram.evaluation.dataset import annotated_samples
+    from undiagram.training.examples import annotated_examples, generated_examples
+    from undiagram.training.parser_trainer import Plan, Source, train_parser
 
-    return run
+    weights, seed, use_pixels = Weights(arguments.output), f"parser {arguments.seed}", arguments.proposals == "pixels"
+    sources: list[Source] = []
+    if arguments.data:
+        samples = annotated_samples(arguments.data, "train")
+        sources += [partial(annotated_examples, weights, seed, use_pixels, sample) for sample in samples]
+    if arguments.assets or arguments.scenes or not arguments.data:
+        pack, scenes = _pack(arguments), range(arguments.scenes or _PARSER_SCENES)
+        sources += [partial(generated_examples, pack, weights, f"{seed} {number}") for number in scenes]
+    if len(sources) < _FEWEST_DIAGRAMS:
+        raise argparse.ArgumentTypeError(f"training needs at least {_FEWEST_DIAGRAMS} diagrams")
+    plan = Plan(_LSTM_WIDTHS[arguments.preset], arguments.sequences, arguments.seed)
+    if untrained := train_parser(sources, arguments.output, plan, os.cpu_count() or 1):
+        print(f"undiagram: too few examples, so the shipped models stay for: {', '.join(untrained)}", file=sys.stderr)
 
 
 def add_arguments(train: argparse.ArgumentParser) -> None:
     steps = train.add_subparsers(required=True, metavar="WHAT")
-    assets = steps.add_parser(
-        "assets", help="pack the fonts and pictures that the generator draws with", allow_abbrev=False
-    )
-    assets.add_argument(
-        "-o", "--output", type=Path, default="runs/assets.zip", metavar="FILE", help="default: %(default)s"
-    )
+
+    def add_step(
+        name: str, step: Callable[[argparse.Namespace], None], output: str, help: str
+    ) -> argparse.ArgumentParser:
+        parser = steps.add_parser(name, help=help, allow_abbrev=False)
+        metavar = "FILE" if Path(output).suffix else "FOLDER"
+        parser.add_argument("-o", "--output", type=Path, default=output, metavar=metavar, help="default: %(default)s")
+        parser.set_defaults(run=options.guarded(step, "training", "train"))
+        return parser
+
+    assets = add_step("assets", _assets, _DEFAULT_PACK, "pack the fonts and pictures that the generator draws with")
+    diagrams = add_step("diagrams", _diagrams, "runs/diagrams", "draw annotated diagrams, in AI2D's layout")
+    detector = add_step("detector", _detector, "runs/weights", "train the detector, or resume")
+    scorers = add_step("scorers", _scorers, "runs/weights", "fit the scorers of constituents to a trained detector")
+    parser = add_step("parser", _parser, "runs/weights", "train the relationship models and the selectors")
+
     assets.add_argument(
         "--share", type=Path, default="/usr/share", metavar="FOLDER", help="holds Debian's fonts, words and clip art"
     )
@@ -76,23 +113,28 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
         "--node-modules", type=Path, default="node_modules", metavar="FOLDER", help="holds the icon sets and mxgraph"
     )
     assets.add_argument("--layouts", type=Path, metavar="FILE", help="draw.io pages, as gzipped JSON lines")
-    assets.set_defaults(run=_guarded(_assets))
-
-    detector = steps.add_parser(
-        "detector", help="train the detector on generated diagrams, or resume", allow_abbrev=False
+    for each in (diagrams, detector, scorers, parser):
+        each.add_argument("--assets", metavar="FILE", help=f"to generate diagrams with (default: {_DEFAULT_PACK})")
+        each.add_argument("--seed", type=int, default=0, help="default: %(default)s")
+    for each in (detector, parser):
+        each.add_argument(
+            "data", nargs="?", type=Path, metavar="DATA",
+            help="a folder in AI2D's layout, to learn from instead of generated diagrams (with --assets, as well as)",
+        )  # fmt: skip
+    diagrams.add_argument("--count", type=positive, default=300, help="default: %(default)s")
+    detector.add_argument(
+        "--steps", type=positive, help=f"in all (default: {_DETECTOR_STEPS}, or {_FINE_TUNING_STEPS} with DATA)"
     )
-    scorers = steps.add_parser("scorers", help="fit the scorers to a trained detector", allow_abbrev=False)
-    for parser, step in ((detector, _detector), (scorers, _scorers)):
-        parser.add_argument(
-            "--assets", type=_pack, default="runs/assets.zip", metavar="FILE", help="default: %(default)s"
-        )
-        parser.add_argument(
-            "-o", "--output", type=Path, default="runs/weights", metavar="FOLDER", help="default: %(default)s"
-        )
-        parser.add_argument("--seed", type=int, default=0, help="default: %(default)s")
-        parser.set_defaults(run=_guarded(step))
-    detector.add_argument("--steps", type=_positive, default=7400, help="in all (default: %(default)s)")
-    detector.add_argument("--batch", type=_positive, default=6, help="crops per step (default: %(default)s)")
+    detector.add_argument("--batch", type=positive, default=6, help="crops per step (default: %(default)s)")
     detector.add_argument("--crop", type=_crop, default=384, help="side in pixels (default: %(default)s)")
     detector.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda where PyTorch finds it")
-    scorers.add_argument("--scenes", type=_positive, default=7500, help="default: %(default)s")
+    scorers.add_argument("--scenes", type=positive, default=7500, help="default: %(default)s")
+    parser.add_argument("--scenes", type=positive, help=f"how many to generate (default: {_PARSER_SCENES})")
+    parser.add_argument(
+        "--proposals", choices=options.PROPOSAL_SOURCES, default="pixels",
+        help="detect DATA's constituents where it has the picture, or always simulate them (default: %(default)s)",
+    )  # fmt: skip
+    parser.add_argument(
+        "--preset", choices=_LSTM_WIDTHS, default="small", help="DSDP-Net's size (default: %(default)s)"
+    )
+    parser.add_argument("--sequences", type=positive, default=100, help="sampled per diagram (default: %(default)s)")

@@ -7,7 +7,7 @@ import numpy as np
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
-from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundText
+from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundHead, FoundText
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
 from undiagram.detection.routes import Route, find_routes
@@ -139,6 +139,17 @@ def find_arrows(maps: Maps, blobs: list[FoundBlob], texts: list[FoundText], judg
             kept.append(arrow)
     measure_strokes(maps, kept, judge)
     return kept
+
+
+def heads_of(arrows: list[FoundArrow]) -> list[FoundHead]:
+    """One head for each tip. The detector marks only that, so the size follows from the surest line to it."""
+    lines = {end: arrow for arrow in sorted(arrows, key=lambda arrow: arrow.score) for end in arrow.ends if end.is_head}
+    heads = []
+    for end, arrow in lines.items():
+        size = 7 + 1.5 * arrow.width
+        x, y = end.point - end.outward * size / 2
+        heads.append(FoundHead(geometry.around(x, y, size, size), end.point, end.outward, arrow.score))
+    return heads
 
 
 def _is_twin(arrow: FoundArrow, other: FoundArrow) -> bool:

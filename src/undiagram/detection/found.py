@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from undiagram.detection import geometry
+from undiagram.detection.channels import STRIDE
 from undiagram.detection.geometry import Array, Box
-from undiagram.detection.maps import Maps
 
 
 @dataclass(eq=False)
@@ -73,6 +73,10 @@ class FoundArrow:
     width: float = 1.0
 
     @cached_property
+    def box(self) -> Box:
+        return geometry.grown(geometry.bounds(self.path), self.width / 2)
+
+    @cached_property
     def length(self) -> float:
         return geometry.length(self.path)
 
@@ -85,16 +89,36 @@ class FoundArrow:
         return self.ends[0].is_head + self.ends[1].is_head
 
 
+@dataclass(eq=False)
+class FoundHead:
+    box: Box
+    tip: Array
+    direction: Array  # a unit vector
+    score: float
+
+
 Object = FoundBlob | FoundText
-Found = FoundBlob | FoundText | FoundArrow
+Found = FoundBlob | FoundText | FoundArrow | FoundHead
 
 
 @dataclass
 class Detection:
-    maps: Maps
+    size: tuple[int, int]  # width, height
+    ground: Array  # the detector's channels up to ``SHAFT``, as bytes: (channels, rows, columns)
     blobs: list[FoundBlob]
     texts: list[FoundText]
     arrows: list[FoundArrow]
+    heads: list[FoundHead]
+
+    @property
+    def constituents(self) -> list[Found]:
+        return [*self.blobs, *self.texts, *self.arrows, *self.heads]
+
+    def ground_at(self, points: Array) -> Array:
+        """Those channels at each point, from 0 to 1, channels first."""
+        columns, rows = np.clip(points // STRIDE, 0, np.array(self.ground.shape[:0:-1]) - 1).astype(int).T
+        sampled: Array = self.ground[:, rows, columns] / 255
+        return sampled
 
 
 class Neighbourhood:
@@ -105,3 +129,10 @@ class Neighbourhood:
 
     def near(self, box: Box, reach: float) -> list[int]:
         return sorted(self._tree.query(shapely.box(*geometry.grown(box, reach))).tolist())
+
+    def touching(self) -> list[list[int]]:
+        """For each of the boxes, those that it meets, itself included."""
+        found: list[list[int]] = [[] for _ in self._tree.geometries]
+        for box, other in zip(*self._tree.query(self._tree.geometries).tolist(), strict=True):
+            found[box].append(other)
+        return [sorted(others) for others in found]

@@ -109,6 +109,10 @@ def resampled(path: Array, spacing: float) -> Array:
     return points_at(path, np.linspace(0, total, max(2, round(total / spacing) + 1)))
 
 
+def crosses(path: Array, box: Box) -> bool:
+    return bool(box_distances(resampled(path, 8), box).min() <= 0)
+
+
 def trimmed(path: Array, start: float, end: float) -> Array:
     """The path without its first ``start`` and last ``end`` pixels."""
     along = distances_along(path)

@@ -40,6 +40,7 @@ class Maps:
         self.pixels = pixels
         self.values = values  # (channels, rows, columns)
         self.rows, self.columns = values.shape[1:]
+        self._widened: dict[int, Array] = {}
 
     @classmethod
     def detect(cls, detector: Model, pixels: Array) -> "Maps":
@@ -73,7 +74,9 @@ class Maps:
 
     def widened(self, channel: int) -> Array:
         """A channel with each cell raised to its highest neighbour."""
-        return cv2.dilate(self.values[channel], np.ones((3, 3), np.uint8))
+        if channel not in self._widened:
+            self._widened[channel] = cv2.dilate(self.values[channel], np.ones((3, 3), np.uint8))
+        return self._widened[channel]
 
     def peaks(self, values: Array, least: float) -> tuple[Array, Array]:
         """The points and heights of a map's local maxima, highest first."""

@@ -8,14 +8,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from undiagram.detection.geometry import Array
+from undiagram.errors import InputError
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime  # noqa: E402
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument  # noqa: E402
 
 Features = list[Any]  # one subject's numbers, Python's or NumPy's
-
-SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
 class Model:
@@ -29,7 +29,11 @@ class Model:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # Every picture has its own size, so a memory plan made for one fits no other.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._path = path
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # its many kinds share no narrower base
+            raise InputError(f"{path}: not an ONNX model, or a damaged one") from error
         self._input_name = self._session.get_inputs()[0].name
 
     @property
@@ -37,7 +41,10 @@ class Model:
         return dict(self._session.get_modelmeta().custom_metadata_map)
 
     def __call__(self, batch: Array) -> Array:
-        output: Array = self._session.run(None, {self._input_name: np.ascontiguousarray(batch, np.float32)})[0]
+        try:
+            output: Array = self._session.run(None, {self._input_name: np.ascontiguousarray(batch, np.float32)})[0]
+        except InvalidArgument as error:
+            raise InputError(f"{self._path}: the model was not trained for this job, or by this release") from error
         return output
 
 
@@ -51,14 +58,17 @@ class Judge(Protocol):
     def __call__(self, question: str, features: Array, subjects: Sequence[Any]) -> Array: ...
 
 
-class Scorers:
-    """The judge that asks the small networks in a folder, one per question."""
+class Models:
+    """The judge that asks the ONNX models in some folders, one per question. The first folder that has one wins."""
 
-    def __init__(self, folder: Path) -> None:
-        self._models = {path.stem: Model(path, threads=1) for path in folder.glob("*.onnx")}
+    def __init__(self, *folders: Path) -> None:
+        self._paths = {path.stem: path for folder in reversed(folders) for path in folder.glob("[!.]*.onnx")}
+        self._loaded: dict[str, Model] = {}
 
-    def __call__(self, question: str, features: Array, subjects: Sequence[Any]) -> Array:
-        return self._models[question](features)
+    def __call__(self, question: str, features: Array, subjects: Sequence[Any] = ()) -> Array:
+        if question not in self._loaded:
+            self._loaded[question] = Model(self._paths[question], threads=1)
+        return self._loaded[question](features)
 
     def __contains__(self, question: str) -> bool:
-        return question in self._models
+        return question in self._paths

@@ -29,6 +29,10 @@ _SIGNATURES: dict[RelationshipKind, tuple[type | tuple[type, ...], ...]] = {
 }
 
 
+def fits_signature(kind: RelationshipKind, origin: object, destination: object, connector: object) -> bool:
+    return all(map(isinstance, (origin, destination, connector), _SIGNATURES[kind]))
+
+
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class ParseGraph:
     """A diagram's constituents and the relationships between them."""

@@ -1,4 +1,4 @@
-"""The annotation format of the AI2D data set."""
+"""A parse graph in the annotation format of the AI2D data set."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.formats.common import as_json
 
-_CATEGORIES = {
+CATEGORIES = {
     RelationshipKind.LABEL: "intraObjectLabel",
     RelationshipKind.REGION_LABEL: "intraObjectRegionLabel",
     RelationshipKind.POINTER: "intraObjectLinkage",
@@ -23,6 +23,7 @@ _CATEGORIES = {
     RelationshipKind.CAPTION: "imageCaption",
     RelationshipKind.MISC: "misc",
 }
+ARROW_MARGIN = 1  # pixels between a line and the polygon around it
 _SECTIONS = {"head": "arrowHeads", "arrow": "arrows", "blob": "blobs", "text": "text"}
 _IMAGE = "I0"
 
@@ -41,7 +42,7 @@ def _record(constituent: Constituent, number: int) -> dict[str, Any]:
         case Blob(polygon=polygon):
             return {"polygon": _whole(polygon)}
         case Arrow(path=path, width=width):
-            band = shapely.LineString(path).buffer(width / 2 + 1, cap_style="square", join_style="mitre")
+            band = shapely.LineString(path).buffer(width / 2 + ARROW_MARGIN, cap_style="square", join_style="mitre")
             return {"polygon": _whole(band.exterior.coords[:-1])}
         case ArrowHead(box=box, angle=angle):
             return {"rectangle": _whole((box[:2], box[2:])), "orientation": angle}
@@ -63,7 +64,7 @@ def render(graph: ParseGraph) -> str:
         id_ += f"+{uses[id_]}" * (uses[id_] > 1)
         document["relationships"][id_] = {
             "id": id_,
-            "category": _CATEGORIES[relationship.kind],
+            "category": CATEGORIES[relationship.kind],
             "origin": relationship.origin,
             "destination": destination,
             "hasDirectionality": relationship.directed,

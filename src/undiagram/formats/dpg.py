@@ -1,12 +1,11 @@
-"""The whole parse graph as versioned JSON: the one format that is read back."""
+"""The whole parse graph as versioned JSON."""
 
-import json
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from undiagram.diagram.parse_graph import FORMAT_VERSION, ParseGraph
-from undiagram.formats.common import as_json, one_line
+from undiagram.formats.common import as_json, read_json, validated
 
 _Graph = TypeVar("_Graph", bound=ParseGraph)
 _ADAPTER = TypeAdapter(ParseGraph)
@@ -18,21 +17,13 @@ def render(graph: ParseGraph) -> str:
 
 def read(content: bytes, graph_type: type[_Graph]) -> _Graph:
     """Raises a ValueError of one line."""
-    try:
-        document = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"not JSON ({error})") from error
+    document = read_json(content)
     version = document.get("format_version") if isinstance(document, dict) else None
     if version is None:
         raise ValueError("not a saved diagram; only the dpg format can be loaded")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise ValueError(f"format version {version} needs a newer release of undiagram")
-    try:
-        return TypeAdapter(graph_type).validate_python(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "diagram"
-        raise ValueError(one_line(f"{place}: {first['msg'].removeprefix('Value error, ')}")) from error
+    return validated(graph_type, document)
 
 
 def schema() -> dict[str, Any]:

@@ -19,10 +19,27 @@ LEAST_SCORE = 0.02
 @dataclass(frozen=True)
 class Candidate:
     kind: RelationshipKind
-    origin: Object
+    origin: Found
     destination: Found | None  # None is the whole picture
     score: float
     connector: FoundArrow | None = None
+
+    @property
+    def members(self) -> tuple[Found, FoundArrow | None, Found | None]:
+        return self.origin, self.connector, self.destination
+
+
+def scored(judge: Judge, kind: RelationshipKind, features: Array, subjects: Sequence[Any]) -> list[Candidate]:
+    """Ask a kind's forest about some ``(origin, destination)`` or ``(origin, destination, connector)``."""
+    if not subjects:
+        return []
+    return [
+        Candidate(kind, origin, destination, min(score, 1.0), *connector)
+        for (origin, destination, *connector), (score,) in zip(
+            subjects, judge(kind, features, subjects).tolist(), strict=True
+        )
+        if score > LEAST_SCORE
+    ]
 
 
 def outline_distances(thing: Object, points: Array) -> list[float]:
@@ -67,10 +84,10 @@ def _matching_beliefs(scores: Array, left: Array, right: Array) -> Array:
     return beliefs
 
 
-def judge_among_rivals(
+def with_rivals(
     judge: Judge, question: str, features: Array, subjects: Sequence[Any], groupings: list[Sequence[Hashable]]
 ) -> Array:
-    """Score pairs alone, then again knowing the scores of the pairs that share a group with them.
+    """The features of some pairs, with each pair's score alone and the scores of those that share a group with it.
 
     The first two groupings are the two members of each pair.
     """
@@ -78,4 +95,4 @@ def judge_among_rivals(
     groups = [_numbered(keys) for keys in groupings]
     context = [of_others(alone[:, 0], group) for group in groups for of_others in (_best_of_others, _sum_of_others)]
     context.append(_matching_beliefs(alone[:, 0], groups[0], groups[1]))
-    return judge(f"{question}_among_rivals", np.column_stack([features, alone, *context]), subjects)
+    return np.column_stack([features, alone, *context])

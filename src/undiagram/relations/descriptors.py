@@ -6,7 +6,7 @@ from undiagram.detection import geometry
 from undiagram.detection.found import Detection, FoundArrow, FoundText, Neighbourhood
 from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import RelationshipKind
-from undiagram.relations.candidates import LEAST_SCORE, Candidate, judge_among_rivals, object_features
+from undiagram.relations.candidates import Candidate, object_features, scored, with_rivals
 from undiagram.relations.ends import Attachments
 from undiagram.relations.labels import Names
 
@@ -45,9 +45,5 @@ def descriptor_candidates(
                 rows.append([*_pair_features(text, arrow), names.sureness(text), pointed_at.get(text, 0)])
     if not pairs:
         return []
-    scores = judge_among_rivals(judge, "descriptor", np.array(rows), pairs, list(zip(*pairs, strict=True)))[:, 0]
-    return [
-        Candidate(RelationshipKind.DESCRIPTOR, text, arrow, float(score))
-        for (text, arrow), score in zip(pairs, scores, strict=True)
-        if score > LEAST_SCORE
-    ]
+    features = with_rivals(judge, "descriptor_alone", np.array(rows), pairs, list(zip(*pairs, strict=True)))
+    return scored(judge, RelationshipKind.DESCRIPTOR, features, pairs)

@@ -9,7 +9,7 @@ import numpy as np
 from undiagram.detection import geometry
 from undiagram.detection.found import Detection, End, FoundArrow, FoundBlob, Neighbourhood, Object
 from undiagram.detection.runtime import Features, Judge
-from undiagram.relations.candidates import LEAST_SCORE, judge_among_rivals, object_features, outline_distances
+from undiagram.relations.candidates import LEAST_SCORE, object_features, outline_distances, with_rivals
 from undiagram.relations.labels import Names
 
 _REACH = 90
@@ -83,7 +83,7 @@ def attach_ends(detection: Detection, names: Names, judge: Judge) -> Attachments
         [names.owner(thing) for _, _, thing in subjects],
         [(names.owner(thing), end.is_head) for _, end, thing in subjects],
     ]
-    scores = judge_among_rivals(judge, "end", np.array(rows), subjects, groupings)[:, 0]
+    scores = judge("end", with_rivals(judge, "end_alone", np.array(rows), subjects, groupings), subjects)[:, 0]
     for index in np.argsort(-scores, kind="stable")[: (scores > LEAST_SCORE).sum()]:
         arrow, end, thing = subjects[index]
         attachments[arrow, end].append(Attachment(thing, float(scores[index]), rows[index][0]))

@@ -7,15 +7,14 @@ import numpy as np
 from undiagram.detection import channels, geometry
 from undiagram.detection.found import Detection, FoundBlob, FoundText, Neighbourhood
 from undiagram.detection.geometry import Array
-from undiagram.detection.maps import Maps
 from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.relations.candidates import (
-    LEAST_SCORE,
     Candidate,
-    judge_among_rivals,
     object_features,
     outline_distances,
+    scored,
+    with_rivals,
 )
 
 _REACH = 70
@@ -37,7 +36,7 @@ def _remoteness(text: FoundText, blob: FoundBlob) -> float:
     return geometry.box_gap(text.box, blob.box) + math.sqrt(geometry.area(blob.box)) / 50
 
 
-def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) -> Features:
+def _pair_features(detection: Detection, text: FoundText, blob: FoundBlob, tips: Array) -> Features:
     middle, (width, height) = geometry.centre(text.box), geometry.size(blob.box)
     offset = middle - geometry.centre(blob.box)
     rim = np.vstack(
@@ -48,7 +47,7 @@ def _pair_features(maps: Maps, text: FoundText, blob: FoundBlob, tips: Array) ->
         ]
     )
     distances = outline_distances(blob, rim)
-    between = maps.at(np.linspace(middle, np.clip(middle, blob.box[:2], blob.box[2:]), 10))
+    between = detection.ground_at(np.linspace(middle, np.clip(middle, blob.box[:2], blob.box[2:]), 10))
     return [
         *object_features(text)[5:], len(text.lines), len(text.text), *object_features(blob)[1:8],
         *np.eye(5)[_side(text, blob)], *np.subtract(text.box, blob.box),
@@ -72,7 +71,7 @@ def label_candidates(detection: Detection, judge: Judge) -> list[Candidate]:
             pairs.append((text, blob))
             rows.append(
                 [
-                    *_pair_features(detection.maps, text, blob, tips),
+                    *_pair_features(detection, text, blob, tips),
                     rank,
                     _remoteness(text, blob) - _remoteness(text, near[0]),
                 ]
@@ -85,13 +84,9 @@ def label_candidates(detection: Detection, judge: Judge) -> list[Candidate]:
         [(_side(text, blob), blob.kind) for text, blob in pairs],
         [blob.kind for _, blob in pairs],
     ]
-    scores = judge_among_rivals(judge, "label", np.array(rows), pairs, groupings)
-    return [
-        Candidate(kind, text, blob, float(score))
-        for (text, blob), row in zip(pairs, scores, strict=True)
-        for kind, score in zip((RelationshipKind.LABEL, RelationshipKind.REGION_LABEL), row, strict=True)
-        if score > LEAST_SCORE
-    ]
+    features = with_rivals(judge, "label_alone", np.array(rows), pairs, groupings)
+    kinds = (RelationshipKind.LABEL, RelationshipKind.REGION_LABEL)
+    return [candidate for kind in kinds for candidate in scored(judge, kind, features, pairs)]
 
 
 class Names:

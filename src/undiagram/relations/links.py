@@ -1,14 +1,15 @@
 """Which two things an arrow links (R4), or which part of a picture a leader line names (R3)."""
 
 import itertools
+import math
 
 import numpy as np
 
 from undiagram.detection import geometry
-from undiagram.detection.found import Detection, FoundArrow
+from undiagram.detection.found import Detection, FoundArrow, FoundBlob, FoundText, Object
 from undiagram.detection.runtime import Features, Judge
-from undiagram.diagram.relationships import RelationshipKind
-from undiagram.relations.candidates import LEAST_SCORE, Candidate, object_features
+from undiagram.diagram.relationships import RelationshipKind as Kind
+from undiagram.relations.candidates import Candidate, object_features, scored
 from undiagram.relations.ends import Attachment, Attachments
 from undiagram.relations.labels import Names
 
@@ -30,7 +31,7 @@ def _picture_features(detection: Detection) -> Features:
     traits = [(arrow.leader, arrow.head_count == 0, arrow.head_count == 2, arrow.score) for arrow in arrows]
     weights = np.array([arrow.score for arrow in arrows])
     pictures = [geometry.area(blob.box) for blob in detection.blobs if blob.kind == "picture"]
-    largest = max(pictures, default=0) / detection.maps.pixels[..., 0].size
+    largest = max(pictures, default=0) / math.prod(detection.size)
     return [*np.average(traits, axis=0, weights=weights), min(weights.sum(), _MANY_ARROWS), largest]
 
 
@@ -47,36 +48,35 @@ def _end_features(attachment: Attachment, options: list[Attachment], names: Name
     ]
 
 
-def _arrow_features(arrow: FoundArrow) -> Features:
-    ends = [value for end in arrow.ends for value in (end.is_head, end.score)]
+def _arrow_features(arrow: FoundArrow, order: int) -> Features:
+    ends = [value for end in arrow.ends[::order] for value in (end.is_head, end.score)]
     return [arrow.score, arrow.leader, arrow.dashed, arrow.width, arrow.length, arrow.straightness, *ends]
+
+
+def _pair_features(arrow: FoundArrow, first: Attachment, second: Attachment, names: Names) -> Features:
+    a, b = first.thing, second.thing
+    return [
+        arrow.score * first.score * second.score, min(first.score, second.score), names.owner(a) is names.owner(b),
+        geometry.share_inside(a.box, b.box), geometry.share_inside(b.box, a.box), geometry.box_gap(a.box, b.box),
+    ]  # fmt: skip
 
 
 def link_candidates(detection: Detection, attachments: Attachments, names: Names, judge: Judge) -> list[Candidate]:
     if not detection.arrows:
         return []
-    subjects, rows, picture = [], [], _picture_features(detection)
+    picture = _picture_features(detection)
+    subjects: dict[Kind, list[tuple[Object, Object, FoundArrow]]] = {Kind.LINK: [], Kind.POINTER: []}
+    rows: dict[Kind, list[Features]] = {kind: [] for kind in subjects}
     for arrow in detection.arrows:
-        starts, stops = (_options(attachments[arrow, end], names) for end in arrow.ends)
-        for start, stop in itertools.product(starts, stops):
-            a, b = start.thing, stop.thing
-            subjects.append((arrow, a, b))
-            rows.append([
-                *picture, *_arrow_features(arrow),
-                *_end_features(start, starts, names), *_end_features(stop, stops, names),
-                arrow.score * start.score * stop.score, names.owner(a) is names.owner(b),
-                geometry.share_inside(a.box, b.box), geometry.share_inside(b.box, a.box),
-                geometry.box_gap(a.box, b.box),
-            ])  # fmt: skip
-    if not subjects:
-        return []
-    candidates = []
-    for (arrow, a, b), (link, forwards, backwards) in zip(
-        subjects, judge("link", np.array(rows), subjects).tolist(), strict=True
-    ):
-        candidates += [
-            Candidate(RelationshipKind.LINK, a, b, link, arrow),
-            Candidate(RelationshipKind.POINTER, a, b, forwards, arrow),
-            Candidate(RelationshipKind.POINTER, b, a, backwards, arrow),
-        ]
-    return [candidate for candidate in candidates if candidate.score > LEAST_SCORE]
+        options = [_options(attachments[arrow, end], names) for end in arrow.ends]
+        # A link follows its arrow, but a leader line may run either way from its text.
+        for kind, order in ((Kind.LINK, 1), (Kind.POINTER, 1), (Kind.POINTER, -1)):
+            starts, stops = options[::order]
+            for start, stop in itertools.product(starts, stops):
+                if kind is Kind.LINK or (isinstance(start.thing, FoundText) and isinstance(stop.thing, FoundBlob)):
+                    subjects[kind].append((start.thing, stop.thing, arrow))
+                    rows[kind].append([
+                        *picture, *_arrow_features(arrow, order), *_pair_features(arrow, start, stop, names),
+                        *_end_features(start, starts, names), *_end_features(stop, stops, names),
+                    ])  # fmt: skip
+    return [candidate for kind in subjects for candidate in scored(judge, kind, np.array(rows[kind]), subjects[kind])]

@@ -1,38 +1,59 @@
 """Texts that speak of the whole picture: its title, section titles, caption and the rest (R7 to R10)."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
 
 from undiagram.detection import geometry
-from undiagram.detection.found import Detection
-from undiagram.detection.runtime import Judge
+from undiagram.detection.found import Detection, FoundText
+from undiagram.detection.runtime import Features, Judge
 from undiagram.diagram.relationships import ABOUT_THE_PICTURE, RelationshipKind
-from undiagram.relations.candidates import LEAST_SCORE, Candidate, object_features
+from undiagram.relations.candidates import LEAST_SCORE, Candidate
+
+_SURELY_CLAIMED = 0.95
+_CLAIMS = [kind for kind in RelationshipKind if kind not in (*ABOUT_THE_PICTURE, RelationshipKind.HEAD)]
+_WORDINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b(cycle|food (web|chain)|diagram|flow ?chart|structure|anatomy|architecture|(parts|stages) of)\b",
+        r"^fig(ure|\.)? ?\d",
+        r"\w\.$",
+        r"©|copyright|www\.|https?:|\.(com|org|edu)\b|^source:",
+        r"^[\W\d]*$",
+    )
+]
+
+
+def _appearance(text: FoundText, usual_height: float) -> Features:
+    wordings = [bool(wording.search(text.text)) for wording in _WORDINGS]
+    return [np.log(text.line_height / usual_height), np.log1p(len(text.text)), *wordings, *text.roles]
 
 
 def standalone_candidates(detection: Detection, others: list[Candidate], judge: Judge) -> list[Candidate]:
-    if not (texts := detection.texts):
-        return []
     claims: dict[object, dict[RelationshipKind, float]] = defaultdict(dict)
     for candidate in sorted(others, key=lambda candidate: candidate.score):
         claims[candidate.origin][candidate.kind] = claims[candidate.destination][candidate.kind] = candidate.score
-    boxes = np.array([text.box for text in texts] + [blob.box for blob in detection.blobs])
-    page = geometry.bounds(boxes.reshape(-1, 2))
-    heights = np.array([text.line_height for text in texts])
-    usual_height = np.median(heights)
+    claimed = {text: max(claims[text].values(), default=0) for text in detection.texts}
+    if not (texts := [text for text in claimed if claimed[text] < _SURELY_CLAIMED]):
+        return []
+    boxes = np.array([text.box for text in detection.texts] + [blob.box for blob in detection.blobs])
+    page, edges = geometry.bounds(boxes.reshape(-1, 2)), np.sort(boxes, axis=0)
+    usual_height = float(np.median([text.line_height for text in detection.texts]))
+    unclaimed = sum(1 - claim for claim in claimed.values())
     rows = []
     for text in texts:
-        x, y = (geometry.centre(text.box) - page[:2]) / geometry.size(page)
+        position = (geometry.centre(text.box) - page[:2]) / geometry.size(page)
+        # How many things begin further left or higher up, and end further right or lower down.
+        before = [np.searchsorted(edges[:, side], text.box[side]) for side in (0, 1)]
+        after = [len(boxes) - np.searchsorted(edges[:, side], text.box[side], "right") for side in (2, 3)]
         rows.append([
-            *object_features(text)[5:], len(text.lines), len(text.text), text.line_height / usual_height,
-            text.line_height / heights.max(), abs(x - 0.5), y, *np.subtract(text.box, page),
-            (boxes[:, 3] < text.box[3]).sum(), (boxes[:, 1] > text.box[1]).sum(),
-            len(detection.blobs), len(detection.arrows),
-            *(claims[text].get(kind, 0) for kind in RelationshipKind if kind not in ABOUT_THE_PICTURE),
+            *position, abs(position[0] - 0.5), *np.log1p(np.array([*before, *after, unclaimed]).clip(0, 12)),
+            *_appearance(text, usual_height), *(claims[text].get(kind, 0) for kind in _CLAIMS), claimed[text],
         ])  # fmt: skip
     return [
-        Candidate(ABOUT_THE_PICTURE[int(scores.argmax())], text, None, min(1.0, float(scores.sum())))
-        for text, scores in zip(texts, judge("standalone", np.array(rows), texts), strict=True)
-        if scores.sum() > LEAST_SCORE
+        Candidate(kind, text, None, min(score, 1.0))
+        for text, scores in zip(texts, judge("standalone", np.array(rows), texts).tolist(), strict=True)
+        for kind, score in zip(ABOUT_THE_PICTURE, scores, strict=True)
+        if score > LEAST_SCORE
     ]

@@ -1,4 +1,4 @@
-"""Trains the detector on generated scenes, drawn as it goes."""
+"""Trains the detector from nothing on generated scenes, or from the shipped weights on annotated pictures."""
 
 import json
 import os
@@ -9,21 +9,23 @@ from pathlib import Path
 import cv2
 import safetensors.torch
 import torch
-from torch import Tensor, distributed
-from torch.utils.data import DataLoader, Dataset
+from torch import distributed
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from undiagram.training.export import export_detector
-from undiagram.training.generator.assets import Assets
-from undiagram.training.generator.rendering import generate
+from undiagram.training.crops import Crops, Material
+from undiagram.training.export import export_detector, import_detector
+from undiagram.errors import InputError
+from undiagram.sources.images import read_picture
 from undiagram.training.losses import detector_losses
 from undiagram.training.muon import muon_update
 from undiagram.training.network import Detector
-from undiagram.training.targets import paint_targets
+from undiagram.weight_folders import Weights
 
 CHECKPOINT_NAME = "detector.safetensors"
 _MUON_RATE = 0.012
 _ADAM_RATE = 0.004
+_FINE_TUNING_PACE = 0.15
 _WARM_UP_STEPS = 40
 _COOLING_SHARE = 0.8
 _STEPS_PER_CHECKPOINT = 100
@@ -35,20 +37,6 @@ class Schedule:
     batch: int
     crop: int
     seed: int
-
-
-class _Crops(Dataset[tuple[Tensor, Tensor]]):
-    """Sample number N is the same in every run with the same seed."""
-
-    def __init__(self, pack: Path, schedule: Schedule) -> None:
-        self._pack, self._schedule = pack, schedule
-        self._assets: Assets | None = None  # opened in the process that draws
-
-    def __getitem__(self, number: int) -> tuple[Tensor, Tensor]:
-        self._assets = self._assets or Assets(self._pack)
-        crop = self._schedule.crop
-        rendering = generate(self._assets, f"detector {self._schedule.seed} {number}", crop)
-        return torch.from_numpy(rendering.pixels), torch.from_numpy(paint_targets(rendering.scene, crop, crop))
 
 
 class _Learner:
@@ -74,7 +62,7 @@ class _Learner:
         self.network.zero_grad()
         self.step += 1
 
-    def save(self, path: Path, schedule: Schedule) -> None:
+    def save(self, path: Path, schedule: Schedule, material: Material) -> None:
         tensors = {f"network.{name}": tensor for name, tensor in self.network.state_dict().items()} | self._velocities
         for index, moments in self._adam.state_dict()["state"].items():
             tensors |= {f"adam.{index}.{name}": moment for name, moment in moments.items()}
@@ -82,7 +70,9 @@ class _Learner:
             "step": torch.tensor(self.step)
         }
         partial = path.with_suffix(".partial")
-        safetensors.torch.save_file(tensors, partial, {"schedule": json.dumps(asdict(schedule))})
+        safetensors.torch.save_file(
+            tensors, partial, {"schedule": json.dumps(asdict(schedule)), "samples": material.fingerprint}
+        )
         partial.replace(path)
 
     def restore(self, path: Path) -> None:
@@ -112,7 +102,7 @@ def _average_gradients(network: Detector, processes: int) -> None:
 
 
 def _train_share(
-    rank: int, processes: int, meeting_point: str, pack: Path, folder: Path, schedule: Schedule, device: str
+    rank: int, processes: int, meeting_point: str, material: Material, folder: Path, schedule: Schedule, device: str
 ) -> None:
     cv2.setNumThreads(1)
     cores = os.cpu_count() or 1
@@ -122,11 +112,14 @@ def _train_share(
     learner, checkpoint = _Learner(schedule.seed, device), folder / CHECKPOINT_NAME
     if checkpoint.exists():
         learner.restore(checkpoint)
+    elif material.samples:
+        import_detector(Weights(folder).detector, learner.network)
     shares = [
         range(step * schedule.batch + rank, (step + 1) * schedule.batch, processes)
         for step in range(learner.step, schedule.steps)
     ]
-    batches = DataLoader(_Crops(pack, schedule), batch_sampler=shares, num_workers=0 if device == "cpu" else cores - 1)  # type: ignore[arg-type]
+    crops = Crops(material, schedule.crop, schedule.seed)
+    batches = DataLoader(crops, batch_sampler=shares, num_workers=0 if device == "cpu" else cores - 1)  # type: ignore[arg-type]
     progress = tqdm(batches, initial=learner.step, total=schedule.steps, disable=rank > 0, unit="step", mininterval=2)
     recent: dict[str, float] = {}
     for pixels, truth in progress:
@@ -134,27 +127,41 @@ def _train_share(
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         if processes > 1:
             _average_gradients(learner.network, processes)
-        learner.update(_pace(learner.step, schedule.steps))
+        learner.update(_pace(learner.step, schedule.steps) * (_FINE_TUNING_PACE if material.samples else 1))
         recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
         progress.set_postfix(recent, refresh=False)
         if rank == 0 and (learner.step % _STEPS_PER_CHECKPOINT == 0 or learner.step == schedule.steps):
-            learner.save(checkpoint, schedule)
+            learner.save(checkpoint, schedule, material)
     if rank == 0:
         export_detector(learner.network.cpu(), folder)
     if processes > 1:
         distributed.destroy_process_group()
 
 
-def train_detector(pack: Path, folder: Path, schedule: Schedule, device: str | None, processes: int) -> None:
+def _check(material: Material, folder: Path) -> None:
+    """Whatever is wrong stops the run now, and not hours in."""
+    if (checkpoint := folder / CHECKPOINT_NAME).exists():
+        with safetensors.safe_open(checkpoint, "pt") as stored:
+            if stored.metadata().get("samples", "") != material.fingerprint:
+                raise InputError(f"{folder}: its checkpoint learned from other diagrams; choose a new folder with -o")
+    elif material.samples:
+        import_detector(Weights(folder).detector, Detector())
+    for sample in tqdm(material.samples, "checking", unit="diagram", disable=None):
+        assert sample.image
+        sample.graph(read_picture(sample.image).size)
+
+
+def train_detector(material: Material, folder: Path, schedule: Schedule, device: str | None, processes: int) -> None:
     """Train, or go on from the checkpoint in ``folder``, and write ``detector.onnx`` there.
 
     On a CPU one process per core beats threads, since drawing scenes is single-threaded.
     """
+    _check(material, folder)
     folder.mkdir(parents=True, exist_ok=True)
     device = device or ("cuda" if torch.cuda.is_available() else "cpu")
     processes = min(processes, schedule.batch) if device == "cpu" else 1
     with tempfile.TemporaryDirectory() as scratch:
-        arguments = (processes, Path(scratch, "store").as_uri(), pack, folder, schedule, device)
+        arguments = (processes, Path(scratch, "store").as_uri(), material, folder, schedule, device)
         if processes == 1:
             _train_share(0, *arguments)
         else:

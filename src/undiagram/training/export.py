@@ -1,12 +1,15 @@
-"""Writes trained networks as ONNX."""
+"""Writes trained networks as ONNX, and reads the detector back."""
 
 import warnings
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
+from undiagram.errors import InputError
 from undiagram.training.network import DeployedDetector, Detector
+from undiagram.weight_folders import DETECTOR
 
 
 def export_onnx(network: nn.Module, example: Tensor, free_axes: dict[int, str], path: Path) -> None:
@@ -20,10 +23,21 @@ def export_onnx(network: nn.Module, example: Tensor, free_axes: dict[int, str], 
             dynamic_axes={"input": free_axes},
             opset_version=17,
             dynamo=False,
+            do_constant_folding=False,  # the weights keep their names; ONNX Runtime folds them as it loads
         )
 
 
 def export_detector(detector: Detector, folder: Path) -> None:
-    export_onnx(
-        DeployedDetector(detector), torch.zeros(1, 3, 64, 64), {2: "height", 3: "width"}, folder / "detector.onnx"
-    )
+    export_onnx(DeployedDetector(detector), torch.zeros(1, 3, 64, 64), {2: "height", 3: "width"}, folder / DETECTOR)
+
+
+def import_detector(path: Path, detector: Detector) -> None:
+    """Give the network the weights of an exported one."""
+    stored = {
+        tensor.name.removeprefix("detector."): torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load(path).graph.initializer
+    }
+    if detector.load_state_dict(stored, strict=False).missing_keys:
+        raise InputError(
+            f"{path}: its layers are merged, so training cannot start from it; export it again from its checkpoint"
+        )

@@ -1,8 +1,13 @@
 """The small network that answers one of the judge's questions, and how it is fitted."""
 
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from undiagram.detection.geometry import Array
+from undiagram.training.export import export_onnx
 
 _WIDTH = 128
 _BATCH = 512
@@ -42,7 +47,7 @@ class ScorerNetwork(nn.Module):
         return probabilities
 
 
-def fit_scorer(features: Tensor, answers: Tensor, seed: int) -> ScorerNetwork:
+def _fit(features: Tensor, answers: Tensor, seed: int) -> ScorerNetwork:
     torch.manual_seed(seed)
     network = ScorerNetwork(features, answers.shape[1])
     inputs = network.standardised(features)
@@ -58,3 +63,8 @@ def fit_scorer(features: Tensor, answers: Tensor, seed: int) -> ScorerNetwork:
         optimiser.step()
         pace.step()
     return network
+
+
+def write_scorer(features: Array, answers: Array, seed: int, path: Path) -> None:
+    network = _fit(torch.from_numpy(features), torch.from_numpy(answers), seed)
+    export_onnx(network, torch.from_numpy(features[:1]), {0: "subjects"}, path)

@@ -1,4 +1,4 @@
-"""A scene's truth as the maps that the detector should predict."""
+"""A picture's truth as the maps that the detector should predict."""
 
 import cv2
 import numpy as np
@@ -7,7 +7,7 @@ from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
 from undiagram.detection.geometry import Array
 from undiagram.training.generator.arrows import head_outline
-from undiagram.training.generator.scene import Scene, TrueArrow, TrueBlob, TrueText
+from undiagram.training.truth import TrueArrow, TrueBlob, TrueText, Truth
 
 # After the detector's channels come the weights that say where each group of them is defined.
 SHAFT_WEIGHT, END_WEIGHT, BOX_WEIGHT, SHAPE_WEIGHT, ROLE_WEIGHT = range(channels.COUNT, channels.COUNT + 5)
@@ -154,16 +154,16 @@ class _Painter:
                 straightness[max(0, sharpest - 7) : sharpest + 8] = 1
 
 
-def paint_targets(scene: Scene, height: int, width: int) -> Array:
+def paint_targets(truth: Truth, height: int, width: int) -> Array:
     """Maps of shape (height / 4, width / 4, channels and weights)."""
     painter = _Painter(height, width)
-    for blob in sorted(scene.blobs, key=lambda blob: -geometry.area(blob.box)):
+    for blob in sorted(truth.blobs, key=lambda blob: -geometry.area(blob.box)):
         if painter.is_visible(blob.box):
             painter.blob(blob)
-    for text in scene.texts:
+    for text in truth.texts:
         if painter.is_visible(text.box):
             painter.text(text)
-    for arrow in scene.arrows:
+    for arrow in truth.arrows:
         if painter.is_visible(geometry.bounds(arrow.path)):
             painter.arrow(arrow)
     return painter.finish()

@@ -7,9 +7,10 @@ import skia
 from undiagram.detection import geometry
 from undiagram.detection.geometry import Array
 from undiagram.training.generator import lettering, paint
-from undiagram.training.generator.scene import Layer, Scene, Thing, TrueArrow
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.shapes import arc
 from undiagram.training.generator.theme import ArrowStyle
+from undiagram.training.truth import Thing, TrueArrow
 
 # (distance back from the tip, distance sideways), as shares of the head's length and width.
 _HEADS = {

@@ -10,8 +10,9 @@ from undiagram.detection.geometry import Array
 from undiagram.training.generator import arrows, furniture, lettering, paint, pictures, shapes
 from undiagram.training.generator.nodes import NodeMaker
 from undiagram.training.generator.routing import Router
-from undiagram.training.generator.scene import Layer, Scene, Thing
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE
+from undiagram.training.truth import Thing
 
 
 def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
@@ -33,7 +34,8 @@ def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
             path = np.vstack([start + facing * dice.uniform(10, 35), path])
         at = path[0] + facing * (np.array([block.width, block.height]) / 2 + dice.uniform(2, 6))
         room = geometry.around(at[0], at[1], block.width + 8, block.height + 6)
-        if any(geometry.shared_area(room, box) for box in scene.occupied if box != subject.box):
+        is_crowded = any(geometry.shared_area(room, box) for box in scene.occupied if box != subject.box)
+        if is_crowded or scene.is_crossed(room) or any(geometry.crosses(path, text.box) for text in scene.texts):
             continue
         if boxed:
             shapes.paint_outline(scene, geometry.corners(room), scene.theme.box(), Layer.TEXT)
@@ -59,10 +61,8 @@ def labelled_drawing(scene: Scene) -> None:
             add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16)))
             for _ in range(dice.choice((0, 0, 2, 5))):
                 block, at = lettering.name_block(scene), spots[dice.randrange(len(spots))]
-                if not any(
-                    geometry.box_gap(geometry.around(at[0], at[1], block.width, block.height), text.box) < 5
-                    for text in scene.texts
-                ):
+                room = geometry.around(at[0], at[1], block.width, block.height)
+                if not (scene.is_crossed(room) or any(geometry.box_gap(room, text.box) < 5 for text in scene.texts)):
                     lettering.write(scene, block, at, "region", subject.blob)
         left += width + dice.uniform(60, 200)
 

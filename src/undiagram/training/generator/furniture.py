@@ -1,10 +1,10 @@
-"""What surrounds a diagram: titles, notes, legends, tables, frames and backdrops."""
+"""What surrounds a diagram: sections, legends, tables, frames and backdrops."""
 
 import numpy as np
 
 from undiagram.detection import geometry
 from undiagram.detection.geometry import Array, Box
-from undiagram.training.generator import lettering, paint, pictures
+from undiagram.training.generator import lettering, paint, pictures, remarks
 from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE, random_dash
 
@@ -39,7 +39,7 @@ def _add_legend(scene: Scene, corner: Array) -> None:
 
 
 def _add_sections(scene: Scene, box: Box) -> None:
-    """Bands or dividers across the diagram, each with its title."""
+    """Titled strips of the diagram: tinted, divided by lines, or not marked at all."""
     dice, canvas = scene.dice, scene.layers[Layer.BACKDROP]
     axis, tinted, upright = int(dice.chance(0.7)), dice.chance(0.55), dice.chance(0.3)
     pen = paint.stroke(
@@ -47,12 +47,13 @@ def _add_sections(scene: Scene, box: Box) -> None:
         1,
         random_dash(dice, 1) if dice.chance(0.5) else (),
     )
+    ruled = dice.chance(0.6)
     cuts = np.linspace(box[axis] - 8, box[axis + 2] + 8, dice.randint(3, 5))
     for low, high in zip(cuts, cuts[1:], strict=False):
         band = (box[0] - 110, low, box[2] + 20, high) if axis else (low, box[1] - 40, high, box[3] + 20)
         if tinted:
             canvas.drawRect(paint.rect(band), paint.fill(paint.mixed(paint.pastel(dice), scene.theme.paper, 0.4)))
-        elif low > cuts[0]:
+        elif ruled and low > cuts[0]:
             canvas.drawLine(band[0], band[1], *((band[2], band[1]) if axis else (band[0], band[3])), pen)
         block = lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.25))
         turned = bool(axis and upright)
@@ -98,27 +99,9 @@ def furnish(scene: Scene) -> Box:
     for _ in range(dice.choice((0, 0, 0, 1, 3))):
         at = np.array([dice.uniform(box[0], box[2]), dice.uniform(box[1], box[3])])
         block = lettering.name_block(scene, wordy=dice.chance(0.5))
-        room = geometry.grown(geometry.around(at[0], at[1], block.width, block.height), 20)
-        if scene.is_free(room) and all(
-            geometry.box_distances(geometry.resampled(a.path, 8), room).min() > 0 for a in scene.arrows
-        ):
+        if remarks.has_room(scene, geometry.around(at[0], at[1], block.width, block.height)):
             lettering.write(scene, block, at, "misc")
-    for role, likelihood, size, words, side in (
-        ("title", 0.4 if textbook else 0.15, dice.scale(1.1, 3), dice.randint(2, 5), dice.weighted({-1: 5, 1: 1})),
-        ("note", 0.12, dice.uniform(0.85, 1.1), dice.randint(6, 25), 1),
-        ("misc", 0.12, dice.uniform(0.6, 0.9), dice.randint(1, 4), 1),
-    ):
-        if dice.chance(likelihood):
-            box = scene.extent()
-            block = lettering.set_text(
-                scene, lettering.phrase(scene, words), FONT_SIZE * size, max(20, int((box[2] - box[0]) / 7 / size))
-            )
-            x = dice.choice(
-                (box[0] + block.width / 2, (box[0] + box[2]) / 2, (box[0] + box[2]) / 2, box[2] - block.width / 2)
-            )
-            lettering.write(
-                scene, block, np.array([x, box[2 + side] + side * (block.height / 2 + dice.uniform(8, 30))]), role
-            )
+    remarks.add_remarks(scene)
     page = geometry.grown(scene.extent(), dice.choice((1, 1, dice.uniform(3, 30), dice.uniform(3, 30))))
     if dice.chance(0.23 if textbook else 0.03):
         _add_scenery(scene, page)

@@ -7,12 +7,13 @@ import numpy as np
 
 from undiagram.detection import geometry
 from undiagram.detection.geometry import Array
-from undiagram.training.generator import arrows, lettering
+from undiagram.training.generator import arrows, lettering, remarks
 from undiagram.training.generator.nodes import NodeMaker, Plan, add_container
 from undiagram.training.generator.routing import Router, bezier
-from undiagram.training.generator.scene import Scene, Thing
+from undiagram.training.generator.scene import Scene
 from undiagram.training.generator.shapes import arc
 from undiagram.training.generator.theme import FONT_SIZE
+from undiagram.training.truth import Thing
 
 _EDITOR_KINDS: list[dict[str, float]] = [
     {"shape": 1},
@@ -191,9 +192,8 @@ def cycle(scene: Scene) -> None:
         for thing in things:
             router.connect(*_directed(middle, thing, 1 if dice.chance(outwards) else -1))
     elif dice.chance(0.4):
-        lettering.write_if_free(
-            scene, lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.8)), np.zeros(2), "title"
-        )
+        block = lettering.set_text(scene, remarks.title(scene), FONT_SIZE * dice.uniform(1, 1.8), dice.randint(9, 24))
+        lettering.write_if_free(scene, block, np.zeros(2), "title")
     arcs, shortening, both_ways = dice.chance(0.7), dice.choice((0, 0, 0.15, 0.26, 0.33)), dice.chance(0.08)
     following = np.append(angles[1:], angles[0] + 360 * np.sign(angles[1] - angles[0]))
     for number, thing in enumerate(things if not hub or dice.chance(0.2) else []):

@@ -11,10 +11,13 @@ import skia
 from undiagram.detection import geometry
 from undiagram.detection.geometry import Array
 from undiagram.training.generator import paint
-from undiagram.training.generator.scene import Layer, Scene, TrueArrow, TrueBlob, TrueText
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE
+from undiagram.training.truth import TrueArrow, TrueBlob, TrueText
 
 _SMALL_WORDS = ["the", "of", "to", "in", "is", "and", "a", "for", "on", "by", "with", "from", "it", "if", "or"]
+# Titles use these too, so they must not give a title away.
+_SUBJECT_WORDS = ["cycle", "diagram", "structure", "stages", "architecture"]
 _BRANCHES = ["Yes", "No", "yes", "no", "YES", "NO", "True", "False", "Y", "N", "true", "false", "OK", "1", "2", "0"]
 _LINE_HEIGHT = 1.1
 _ASCENT = 0.86
@@ -48,6 +51,8 @@ def phrase(scene: Scene, word_count: int) -> str:
         word = min(dice.sample(scene.assets.words, dice.randint(1, 4)), key=len)
         if word_count > 2 and dice.chance(0.25):
             word = dice.choice(_SMALL_WORDS)
+        elif dice.chance(0.004):
+            word = dice.choice(_SUBJECT_WORDS)
         elif dice.chance(0.07):
             word = dice.choice(
                 (f"({word})", f"{word}?", f"{word}-{dice.randint(1, 99)}", f"{word[0]} = {word[-1]}+1", f"{word}()")

@@ -10,8 +10,9 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import lettering, paint, pictures, shapes
 from undiagram.training.generator.lettering import Block
-from undiagram.training.generator.scene import Layer, Scene, Thing, TrueBlob, TrueText
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE
+from undiagram.training.truth import Thing, TrueBlob, TrueText
 
 _SHAPES = {
     "rectangle": 10, "rounded": 6, "stadium": 2, "ellipse": 2, "circle": 1.2, "diamond": 3, "parallelogram": 1.2,

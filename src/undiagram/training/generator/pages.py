@@ -10,8 +10,9 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import arrows, lettering, paint, pictures, shapes
 from undiagram.training.generator.routing import smoothed
-from undiagram.training.generator.scene import Layer, Scene, Thing, TrueArrow
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE, ArrowStyle, BoxStyle
+from undiagram.training.truth import Thing, TrueArrow
 
 _Cell = dict[str, Any]
 _SHAPES = {

@@ -8,7 +8,8 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import paint, sketches
 from undiagram.training.generator.dice import Dice
-from undiagram.training.generator.scene import Layer, Scene, TrueBlob
+from undiagram.training.generator.scene import Layer, Scene
+from undiagram.training.truth import TrueBlob
 
 ILLUSTRATIONS = {"art": 4, "shaded": 4, "line": 2.2, "photo": 2.2, "cluster": 0.8, "sketch": 3, "silhouette": 0.5}
 ICONS = {"icon": 4, "glyph": 2.5, "tile": 3, "art": 1, "actor": 0.5}

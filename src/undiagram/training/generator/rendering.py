@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import shapely
 import skia
 
 from undiagram.detection import geometry
@@ -15,6 +14,8 @@ from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.dice import Dice
 from undiagram.training.generator.scene import Scene
 from undiagram.training.generator.theme import Theme
+
+MOST_PIXELS_STUDIED = 1_300_000  # parsing a larger scene costs more than it teaches
 
 # layout: (weight, how often it takes a textbook's look)
 _LAYOUTS = {
@@ -76,26 +77,12 @@ def generate(assets: Assets, seed: str, crop: int | None = None) -> Rendering:
     canvas.concat(skia.Matrix.MakeAll(*linear[:, 0], -origin[0], *linear[:, 1], -origin[1], 0, 0, 1))
     for layer in scene.finish():
         canvas.drawPicture(layer)
-    _move_truth(scene, linear, origin, zoom)
-    worn = _worn(dice, cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB))
-    return Rendering(cv2.resize(worn, (width, height), interpolation=cv2.INTER_CUBIC), scene)
+    scene.move(linear, origin, zoom)
+    pixels = worn(dice, cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB))
+    return Rendering(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_CUBIC), scene)
 
 
-def _move_truth(scene: Scene, linear: Array, origin: Array, zoom: float) -> None:
-    for blob in scene.blobs:
-        blob.outline = blob.outline @ linear - origin
-    for text in scene.texts:
-        text.quads = text.quads @ linear - origin
-    for arrow in scene.arrows:
-        arrow.path = arrow.path @ linear - origin
-        arrow.width *= zoom
-        arrow.head_size = arrow.head_size[0] * zoom, arrow.head_size[1] * zoom
-    for thing in scene.things:
-        thing.box = geometry.bounds(geometry.corners(thing.box) @ linear - origin)
-        thing.region = shapely.transform(thing.region, lambda points: points @ linear - origin)
-
-
-def _worn(dice: Dice, pixels: Array) -> Array:
+def worn(dice: Dice, pixels: Array) -> Array:
     if dice.chance(0.08):
         pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     if dice.chance(0.15):

@@ -11,8 +11,9 @@ from undiagram.detection import geometry
 from undiagram.detection.geometry import Array
 from undiagram.training.generator import arrows, lettering
 from undiagram.training.generator.dice import Dice
-from undiagram.training.generator.scene import Scene, Thing, TrueArrow
+from undiagram.training.generator.scene import Scene
 from undiagram.training.generator.theme import ArrowStyle
+from undiagram.training.truth import Thing, TrueArrow
 
 _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _Point = tuple[float, float]

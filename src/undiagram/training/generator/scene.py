@@ -12,6 +12,7 @@ from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.dice import Dice
 from undiagram.training.generator.paint import Colour
 from undiagram.training.generator.theme import Theme
+from undiagram.training.truth import Thing, TrueBlob, TrueText, Truth
 
 
 class Layer(IntEnum):
@@ -22,72 +23,11 @@ class Layer(IntEnum):
     TEXT = 4
 
 
-@dataclass(eq=False)
-class TrueBlob:
-    kind: str  # shape, picture or container
-    shape: str
-    outline: Array
-
-    @property
-    def box(self) -> Box:
-        return geometry.bounds(self.outline)
-
-
-@dataclass(eq=False)
-class TrueText:
-    """A block of text. With its owner, the role gives the relationship.
-
-    inside, caption and heading are R1; region R2; pointer R3; descriptor R6;
-    title R7; section R8; note R9; misc R10. A node is text that stands for itself.
-    """
-
-    lines: list[str]
-    quads: Array  # (lines, 4, 2), clockwise from the start of each line's top
-    role: str
-    owner: "TrueBlob | TrueArrow | None" = None
-
-    @property
-    def box(self) -> Box:
-        return geometry.bounds(self.quads.reshape(-1, 2))
-
-
-@dataclass(eq=False)
-class Thing:
-    """Whatever an arrow can end on: a blob, a text, or a blob with the text that names it."""
-
-    blob: TrueBlob | None
-    text: TrueText | None
-    region: shapely.Polygon  # arrows stop here
-    box: Box  # elbow connectors attach to the sides of this
-
-    @property
-    def is_container(self) -> bool:
-        return self.blob is not None and self.blob.kind == "container"
-
-
-@dataclass(eq=False)
-class TrueArrow:
-    """A link (R4) or a leader line (R3), with its heads (R5)."""
-
-    path: Array
-    heads: tuple[bool, bool]  # at the start, at the end
-    source: Thing | None
-    target: Thing | None
-    width: float
-    head_size: tuple[float, float]  # length, width
-    dashed: bool
-    leader: bool = False
-
-
 @dataclass
-class Scene:
+class Scene(Truth):
     dice: Dice
     assets: Assets
     theme: Theme
-    blobs: list[TrueBlob] = field(default_factory=list)
-    texts: list[TrueText] = field(default_factory=list)
-    arrows: list[TrueArrow] = field(default_factory=list)
-    things: list[Thing] = field(default_factory=list)
     occupied: list[Box] = field(default_factory=list)  # where further text and arrows must not go
     grounds: list[tuple[Box, Colour]] = field(default_factory=list)
 
@@ -109,6 +49,9 @@ class Scene:
 
     def is_free(self, box: Box) -> bool:
         return not any(geometry.shared_area(box, taken) for taken in self.occupied)
+
+    def is_crossed(self, box: Box) -> bool:
+        return any(geometry.crosses(arrow.path, box) for arrow in self.arrows)
 
     def ground_at(self, point: Array) -> Colour:
         for (x0, y0, x1, y1), colour in reversed(self.grounds):

@@ -7,8 +7,9 @@ from undiagram.detection import geometry
 from undiagram.detection.channels import SHAPE_NAMES
 from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import paint
-from undiagram.training.generator.scene import Layer, Scene, TrueBlob
+from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import BoxStyle
+from undiagram.training.truth import TrueBlob
 
 _CLASS_OF = {
     "stadium": "rounded",

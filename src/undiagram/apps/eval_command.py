@@ -1,0 +1,79 @@
+"""``undiagram eval``."""
+
+import argparse
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from undiagram.apps import options
+from undiagram.formats import write_file
+from undiagram.selection import SELECTOR_NAMES
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number above 0 and up to 1, not {text!r}")
+
+
+def _parsing(arguments: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from undiagram.evaluation import dataset, report
+    from undiagram.evaluation.parsing import Evaluation
+    from undiagram.evaluation.simulation import simulate
+    from undiagram.pipeline import loaded_parser
+    from undiagram.sources.images import read_picture
+
+    from_pixels = arguments.proposals == "pixels"
+    split = arguments.split or ("test" if (arguments.data / dataset.TEST_LIST).exists() else "all")
+    annotated = dataset.annotated_samples(arguments.data, split, needs_images=from_pixels)
+    samples = [sample for sample in annotated if sample.image or not from_pixels]
+    if len(samples) < len(annotated):
+        print(f"undiagram: left out annotations with no picture: {len(annotated) - len(samples)}", file=sys.stderr)
+    if arguments.output:
+        arguments.output.mkdir(parents=True, exist_ok=True)
+    parser = loaded_parser(arguments.weights)
+    evaluation = Evaluation(parser.judge, arguments.selector or SELECTOR_NAMES, arguments.iou)
+    for sample in tqdm(samples, unit="diagram", disable=None):
+        if from_pixels and sample.image:
+            picture = read_picture(sample.image)
+            evaluation.add(sample.name, sample.graph(picture.size), picture, *parser.detect(picture))
+        else:
+            truth = sample.graph()
+            evaluation.add(sample.name, truth, *simulate(truth, f"evaluation {sample.name}"))
+    settings = {"diagrams": len(samples), "split": split, "proposals": arguments.proposals, "iou": arguments.iou}
+    results = settings | evaluation.results()
+    as_json = json.dumps(results, indent=1) + "\n"
+    print(as_json if arguments.json else report.table(results), end="")
+    if arguments.output:
+        write_file(arguments.output / "results.json", as_json)
+        report.plot(evaluation.curves(), list(results["average_precision"]), arguments.output / "precision-recall.png")
+
+
+def add_arguments(evaluate: argparse.ArgumentParser) -> None:
+    parsing = evaluate.add_subparsers(required=True, metavar="WHAT").add_parser(
+        "parsing", help="JIG, average precision and link F1", allow_abbrev=False
+    )
+    parsing.add_argument("data", type=Path, metavar="DATA", help="a folder in AI2D's layout")
+    parsing.add_argument(
+        "--split", choices=("test", "train", "all"), help="default: test where DATA lists one, else all"
+    )
+    parsing.add_argument(
+        "--proposals",
+        choices=options.PROPOSAL_SOURCES,
+        default="pixels",
+        help="detect constituents, or simulate them from the annotations (default: %(default)s)",
+    )
+    parsing.add_argument("--selector", choices=SELECTOR_NAMES, action="append", help="may be repeated (default: all)")
+    options.add_weights(parsing)
+    parsing.add_argument(
+        "--iou", type=_share, default=0.5, help="the overlap that makes a match (default: %(default)s)"
+    )
+    parsing.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    parsing.add_argument(
+        "-o", "--output", type=Path, metavar="FOLDER", help="write results.json and precision-recall.png"
+    )
+    parsing.set_defaults(run=options.guarded(_parsing, "evaluation", "eval"))

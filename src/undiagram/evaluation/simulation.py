@@ -1,0 +1,100 @@
+"""Proposals made from an annotation alone: its constituents, jittered duplicates of them, and false ones.
+
+They tell nothing of the relationships: no arrow knows its heads or its direction, and no text its role.
+"""
+
+import math
+import random
+
+import numpy as np
+
+from undiagram.detection import channels, geometry
+from undiagram.detection.found import Detection, End, Found, FoundArrow, FoundBlob, FoundHead, FoundText, Line
+from undiagram.detection.frame import Frame
+from undiagram.detection.geometry import Array
+from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Constituent, Text
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.evaluation.text_lines import line_quads, usual_line_height
+from undiagram.sources.images import Picture
+
+_MOST_DUPLICATES = 2
+_FALSE_SHARE = 0.3
+_JITTER = 0.12  # of a constituent's size
+_ARROW_JITTER = 4  # pixels
+_TRUE_SCORES, _DUPLICATE_SCORES, _FALSE_SCORES = (5, 2), (3, 3), (2, 4)  # beta distributions
+_LONGEST_SIDE = 2000
+
+
+def blank_picture(graph: ParseGraph) -> Picture:
+    size = graph.canvas.width, graph.canvas.height
+    width, height = (math.ceil(side * min(1, _LONGEST_SIDE / max(size))) for side in size)
+    return Picture(np.full((height, width, 3), 255, np.uint8), size)
+
+
+def _points_of(constituent: Constituent) -> Array:
+    match constituent:
+        case Blob(polygon=points) | Arrow(path=points):
+            return np.array(points)
+        case Text():
+            return line_quads(constituent).reshape(-1, 2)
+    return geometry.corners(constituent.box)
+
+
+def _found(constituent: Constituent, points: Array, score: float, scale: float) -> Found:
+    x0, y0, x1, y1 = geometry.bounds(points)
+    box = x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)
+    match constituent:
+        case Blob():
+            kind = "container" if constituent.is_container else "picture" if constituent.shape == "picture" else "shape"
+            return FoundBlob(box, points, kind, "other", score, (kind == "shape", kind == "picture"))
+        case Text():
+            lines = [Line(quad, "", score) for quad in points.reshape(-1, 4, 2)]
+            return FoundText(lines, constituent.text, box, score, np.zeros(len(channels.ROLE_NAMES)))
+        case ArrowHead():
+            direction = np.array([math.cos(math.radians(constituent.angle)), math.sin(math.radians(constituent.angle))])
+            return FoundHead(box, geometry.centre(box) + direction * min(geometry.size(box)) / 2, direction, score)
+    path = geometry.resampled(points, channels.STRIDE)
+    start, finish = (End(half[-1], geometry.end_direction(half, 12), False, score) for half in (path[::-1], path))
+    return FoundArrow(path, (start, finish), score, width=constituent.width * scale)
+
+
+def _jittered(points: Array, is_arrow: bool, dice: random.Random) -> Array:
+    """The points with each side of their box moved a little."""
+    low, extent = points.min(0), np.ptp(points, axis=0)
+    first, second = np.reshape([dice.gauss() for _ in range(4)], (2, 2)).clip(-2.5, 2.5) * (
+        _ARROW_JITTER if is_arrow else _JITTER * extent
+    )
+    moved: Array = points + first + (points - low) / np.maximum(extent, 1) * (second - first)
+    return moved
+
+
+def simulate(graph: ParseGraph, seed: str) -> tuple[Picture, Frame, Detection]:
+    dice, picture, line_height = random.Random(seed), blank_picture(graph), usual_line_height(graph)
+    reduction = np.array(picture.pixels.shape[1::-1]) / picture.size
+    frame = Frame.around(picture.pixels, line_height and line_height * reduction[1])
+    size = frame.pixels.shape[1], frame.pixels.shape[0]
+    found = []
+    for constituent in graph.constituents:
+        is_arrow = isinstance(constituent, Arrow)
+        points = frame.from_picture(_points_of(constituent) * reduction)[:: dice.choice((1, -1)) if is_arrow else 1]
+        versions = [(points, _TRUE_SCORES)]
+        for _ in range(dice.randint(0, _MOST_DUPLICATES)):
+            versions.append((_jittered(points, is_arrow, dice), _DUPLICATE_SCORES))
+        if dice.random() < _FALSE_SHARE:
+            place = [dice.uniform(0, room) for room in np.maximum(size - np.ptp(points, axis=0), 0)]
+            versions.append((points - points.min(0) + place, _FALSE_SCORES))
+        scale = float(frame.scale[0] * reduction[0])
+        found += [_found(constituent, version, dice.betavariate(*scores), scale) for version, scores in versions]
+    dice.shuffle(found)
+    return (
+        picture,
+        frame,
+        Detection(
+            size,
+            np.zeros((channels.SHAFT + 1, 1, 1), np.uint8),
+            [thing for thing in found if isinstance(thing, FoundBlob)],
+            [thing for thing in found if isinstance(thing, FoundText)],
+            [thing for thing in found if isinstance(thing, FoundArrow)],
+            [thing for thing in found if isinstance(thing, FoundHead)],
+        ),
+    )

@@ -1,0 +1,76 @@
+"""What follows from the chosen candidates, whichever selector chose them."""
+
+from dataclasses import replace
+
+from undiagram.detection.found import Found, FoundArrow, FoundHead
+from undiagram.diagram.relationships import RelationshipKind as Kind
+from undiagram.relations.candidates import Candidate
+from undiagram.relations.proposal import Proposal
+from undiagram.selection.rules import marks_and_bars
+from undiagram.selection.twins import Twins
+
+_LEAST_UNUSED_SCORE = 0.5  # for a constituent that no relationship needs
+_SURE = 0.85
+_NAMING = (Kind.LABEL, Kind.REGION_LABEL, Kind.POINTER)
+
+
+def _with_links_between_owners(candidates: list[Candidate]) -> list[Candidate]:
+    """Move links from names to what they name, and drop those that then repeat a better one."""
+    owners: dict[Found | None, Found] = {
+        c.origin: c.destination for c in candidates if c.kind is Kind.LABEL and c.destination
+    }
+    kept, seen = [], set[object]()
+    for candidate in candidates:
+        if candidate.kind is Kind.LINK and (arrow := candidate.connector):
+            origin = owners.get(candidate.origin, candidate.origin)
+            destination = owners.get(candidate.destination, candidate.destination)
+            marks = {(end, frozenset((origin, destination))) for end in arrow.ends}
+            if marks & seen:
+                continue
+            seen |= marks
+            candidate = replace(candidate, origin=origin, destination=destination)
+        kept.append(candidate)
+    return kept
+
+
+def _with_doubtful_names(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """What an arrow links is nearly always named, so it may take a text that seemed to stand alone."""
+    linked = {frozenset((c.origin, c.destination)) for c in taken if c.kind is Kind.LINK}
+    unnamed = {end for pair in linked for end in pair}
+    unnamed -= {c.destination for c in taken if c.kind is Kind.LABEL}
+    spoken_for = {
+        c.origin for c in taken if c.kind in _NAMING or (c.kind in (Kind.TITLE, Kind.DESCRIPTOR) and c.score > _SURE)
+    }
+    names: dict[Found, Candidate] = {}
+    for label in (c for c in candidates if c.kind is Kind.LABEL):
+        is_free = label.origin not in spoken_for and label.origin not in names
+        if is_free and label.destination in unnamed and {label.origin, label.destination} not in linked:
+            unnamed.remove(label.destination)
+            names[label.origin] = label
+    return [c for c in taken if c.kind is Kind.LINK or c.origin not in names] + list(names.values())
+
+
+def _with_heads(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """An arrow in use has the heads that give it its direction."""
+    heads = {marks_and_bars(c)[0][0]: c for c in reversed(candidates) if c.kind is Kind.HEAD}
+    for candidate in taken:
+        if candidate.kind is Kind.HEAD:
+            del heads[marks_and_bars(candidate)[0][0]]
+    in_use = {c.connector for c in taken}
+    return taken + [head for head in heads.values() if head.origin in in_use]
+
+
+def finish(proposal: Proposal, twins: Twins, chosen: list[Candidate]) -> tuple[list[Found], list[Candidate]]:
+    """The constituents and relationships of the final graph."""
+    chosen = _with_doubtful_names(chosen, proposal.candidates)
+    chosen = _with_heads(_with_links_between_owners(chosen), proposal.candidates)
+    used = {thing for candidate in chosen for thing in candidate.members if thing}
+    covered = {twins.eldest[thing] for thing in used}
+
+    def stands_alone(thing: Found) -> bool:
+        # Without its heads an arrow would say something else, and a head is nothing without an arrow.
+        is_part = isinstance(thing, FoundHead) or (isinstance(thing, FoundArrow) and thing.head_count > 0)
+        is_new = twins.eldest[thing] is thing and thing not in covered
+        return is_new and not is_part and thing.score >= _LEAST_UNUSED_SCORE
+
+    return [thing for thing in proposal.constituents if thing in used or stands_alone(thing)], chosen

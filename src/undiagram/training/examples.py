@@ -1,0 +1,65 @@
+"""Detections paired with their truth: what the relationship models and the selectors learn from."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from undiagram.detection.constituents import find_constituents
+from undiagram.detection.found import Detection
+from undiagram.detection.frame import on_light_paper
+from undiagram.detection.maps import Maps
+from undiagram.detection.runtime import Model, Models
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.evaluation.dataset import Sample
+from undiagram.evaluation.simulation import simulate
+from undiagram.pipeline import loaded_parser
+from undiagram.sources.images import read_picture
+from undiagram.training.examiner import simulated_lines
+from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.dice import Dice
+from undiagram.training.generator.rendering import MOST_PIXELS_STUDIED, generate
+from undiagram.training.truth import Truth
+from undiagram.training.truth_graphs import as_graph, as_truth
+from undiagram.weight_folders import SCORERS, Weights
+
+_DRAWS_PER_ANNOTATION = 8
+_SIMULATED_SHARE = 0.06  # of generated scenes, so that the models also serve where there are no pixels
+
+
+@dataclass
+class Example:
+    detection: Detection
+    truth: Truth
+
+
+def _simulated(graph: ParseGraph, seed: str) -> Example:
+    picture, frame, detection = simulate(graph, seed)
+    return Example(detection, as_truth(graph, picture, frame))
+
+
+@cache
+def _tools(pack: Path, weights: Weights) -> tuple[Assets, Model, Models]:
+    return Assets(pack), Model(weights.detector, threads=1), Models(*weights.folders(SCORERS))
+
+
+def generated_examples(pack: Path, weights: Weights, seed: str) -> list[Example]:
+    assets, detector, scorers = _tools(pack, weights)
+    rendering = generate(assets, seed)
+    (height, width), scene = rendering.pixels.shape[:2], rendering.scene
+    if height * width > MOST_PIXELS_STUDIED:
+        return []
+    truth = Truth(blobs=scene.blobs, texts=scene.texts, arrows=scene.arrows)
+    if Dice(f"{seed} source").chance(_SIMULATED_SHARE):
+        return [_simulated(as_graph(truth, width, height), seed)]
+    lines = simulated_lines(scene, Dice(f"{seed} reading"))
+    maps = Maps.detect(detector, on_light_paper(rendering.pixels))
+    return [Example(find_constituents(maps, list(lines), scorers), truth)]
+
+
+def annotated_examples(weights: Weights, seed: str, use_pixels: bool, sample: Sample) -> list[Example]:
+    if not (use_pixels and sample.image):
+        graph = sample.graph()
+        return [_simulated(graph, f"{seed} {sample.name} {draw}") for draw in range(_DRAWS_PER_ANNOTATION)]
+    picture = read_picture(sample.image)
+    frame, detection = loaded_parser(weights).detect(picture)
+    return [Example(detection, as_truth(sample.graph(picture.size), picture, frame))]

@@ -1,0 +1,27 @@
+"""Random forests, fitted by scikit-learn and written as ONNX."""
+
+from pathlib import Path
+
+from skl2onnx import to_onnx
+from sklearn.ensemble import RandomForestRegressor
+
+from undiagram.detection.geometry import Array
+
+_TREES = 100
+_MOST_LEAVES = 128  # keeps a forest near 1 MB
+_MOST_ROWS_PER_TREE = 40_000
+
+
+def write_forest(features: Array, answers: Array, seed: int, path: Path) -> None:
+    """On answers of 0 and 1, a regressor splits as a classifier does and predicts its probability."""
+    forest = RandomForestRegressor(
+        _TREES,
+        max_features=0.2,
+        min_samples_leaf=5,
+        max_leaf_nodes=_MOST_LEAVES,
+        max_samples=min(len(features), _MOST_ROWS_PER_TREE),
+        random_state=seed % 2**32,
+    ).fit(features, answers[:, 0])
+    path.write_bytes(
+        to_onnx(forest, features[:1], path.stem, target_opset={"": 17, "ai.onnx.ml": 3}).SerializeToString()
+    )

@@ -1,0 +1,35 @@
+"""Where the models lie. A user's folder need hold only those that were trained; the shipped ones fill the gaps."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from undiagram.errors import InputError
+
+SHIPPED = Path(__file__).parent / "weights"
+DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
+
+
+@dataclass(frozen=True)
+class Weights:
+    folder: Path = SHIPPED
+
+    @classmethod
+    def checked(cls, folder: Path | None) -> "Weights":
+        if folder is None:
+            return cls()
+        if not cls(folder).files:
+            cause = "it holds no weights that undiagram train wrote" if folder.is_dir() else "no such folder"
+            raise InputError(f"{folder}: {cause}")
+        return cls(folder.absolute())
+
+    @property
+    def files(self) -> list[Path]:
+        patterns = (DETECTOR, f"{SCORERS}/*.onnx", f"{PARSER}/*.onnx")
+        return sorted(path for pattern in patterns for path in self.folder.glob(pattern))
+
+    @property
+    def detector(self) -> Path:
+        return (self.folder if (self.folder / DETECTOR).exists() else SHIPPED) / DETECTOR
+
+    def folders(self, part: str) -> tuple[Path, Path]:
+        return self.folder / part, SHIPPED / part
