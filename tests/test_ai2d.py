@@ -161,3 +161,10 @@ def test_an_annotation_that_fits_two_pictures_is_refused(folder):
     put(folder / "images/mine.png", "")
     with pytest.raises(InputError, match="could belong to mine.JPG or to mine.png"):
         read_samples(folder)
+
+
+@pytest.mark.parametrize("id_", ["7.0", '"1,267"', "1.267E+03"])
+def test_a_test_id_that_a_spreadsheet_respelled_is_refused(folder, id_):
+    put(folder / "ai2d_test_ids.csv", id_)
+    with pytest.raises(InputError, match="no diagram is named"):
+        read_samples(folder)

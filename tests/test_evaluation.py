@@ -117,7 +117,7 @@ def test_the_command_scores_a_parse_against_itself(data, capsys):
     assert main(["eval", "parsing", str(data), "-o", str(data / "out")]) == 0
     table, errors = capsys.readouterr()
     assert "with no picture: 1" in errors
-    assert ["dsdp", "1.000", "-", "1.000"] in [line.split() for line in table.splitlines()]
+    assert ["astar", "1.000", "-", "1.000"] in [line.split() for line in table.splitlines()]
     results = json.loads((data / "out/results.json").read_bytes())
     assert list(results["selectors"]) == ["dsdp", "greedy", "astar"]
     assert (results["true_counts"]["R4 link"], results["average_precision"]["R4 link"]) == (6, 1)

@@ -1,6 +1,7 @@
 """A folder in the layout of the AI2D data set."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from undiagram.formats.common import read_json, validated
 from undiagram.sources import IMAGE_SUFFIXES
 
 TEST_LIST = "ai2d_test_ids.csv"
+_NUMBER = re.compile(r"\d[\d.,eE+]*")
 
 
 class _QuestionRecord(Record):
@@ -101,11 +103,16 @@ def _by_picture(folder: Path, images: dict[str, list[str]]) -> dict[str, Path]:
     return files
 
 
-def _test_ids(path: Path) -> set[str]:
+def _test_ids(path: Path, stems: set[str]) -> set[str]:
+    """The official list has an id with no diagram. But one that a spreadsheet respelled would go into training."""
     if not path.exists():
         return set()
     with reading(path):
-        return {_stem(row[0].strip()) for row in csv.reader(path.read_text("utf-8-sig").splitlines()) if row}
+        ids = {_stem(row[0].strip()) for row in csv.reader(path.read_text("utf-8-sig").splitlines()) if row}
+        for id_ in sorted(ids - stems):
+            if _NUMBER.fullmatch(id_) and not (id_.isascii() and id_.isdigit()):
+                raise ValueError(f"no diagram is named {id_}; write each id as its picture is named")
+    return ids
 
 
 def _categories(path: Path) -> dict[str, str]:
@@ -122,7 +129,8 @@ def read_samples(folder: Path) -> list[Sample]:
     for name in images:
         by_stem[_stem(name)].append(name)
     annotations, questions = (_by_picture(folder / part, by_stem) for part in ("annotations", "questions"))
-    tested, categories = _test_ids(folder / TEST_LIST), _categories(folder / "categories.json")
+    names = sorted(images | annotations | questions)
+    tested, categories = _test_ids(folder / TEST_LIST, set(map(_stem, names))), _categories(folder / "categories.json")
     return [
         Sample(
             name,
@@ -132,7 +140,7 @@ def read_samples(folder: Path) -> list[Sample]:
             categories.get(name),
             _stem(name) in tested,
         )
-        for name in sorted(images | annotations | questions)
+        for name in names
     ]
 
 

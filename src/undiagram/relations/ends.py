@@ -93,7 +93,7 @@ def attach_ends(detection: Detection, names: Names, judge: Judge) -> Attachments
 
 def _inherit_at_junctions(arrows: list[FoundArrow], attachments: Attachments) -> None:
     """A head that meets another line goes where that line goes; a tail comes from where it comes."""
-    trunks = [arrow for arrow in arrows if arrow.score > 0.3 and arrow.head_count == 1]
+    trunks = [arrow for arrow in arrows if arrow.score > 0.2 and arrow.head_count == 1]
     nearby = Neighbourhood([geometry.bounds(trunk.path) for trunk in trunks])
     for arrow in arrows:
         for end in arrow.ends:
@@ -105,5 +105,6 @@ def _inherit_at_junctions(arrows: list[FoundArrow], attachments: Attachments) ->
                     not set(trunk.ends) & set(arrow.ends) and np.linalg.norm(trunk.path - end.point, axis=1).min() < 9
                 )
                 if is_met and (theirs := attachments[trunk, trunk.ends[end.is_head]]):
-                    own.append(Attachment(theirs[0].thing, theirs[0].score * trunk.score * 0.8, 0, True))
+                    # A trunk that itself ends on a line scores low, so its doubt counts only in part.
+                    own.append(Attachment(theirs[0].thing, theirs[0].score * trunk.score**0.5 * 0.9, 0, True))
             own.sort(key=lambda attachment: -attachment.score)

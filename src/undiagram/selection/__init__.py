@@ -4,4 +4,4 @@ from typing import Literal, get_args
 
 SelectorName = Literal["dsdp", "greedy", "astar"]
 SELECTOR_NAMES: tuple[SelectorName, ...] = get_args(SelectorName)
-DEFAULT_SELECTOR: SelectorName = "dsdp"
+DEFAULT_SELECTOR: SelectorName = "astar"

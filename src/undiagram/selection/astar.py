@@ -18,7 +18,7 @@ from undiagram.selection.partial import PartialGraph
 BUDGET = 2000  # steps; past it, the most promising graph is finished by the ranking model alone
 _WINDOW = 8  # the ranking model compares this many of the best candidates that are still open
 _DISTANCE_WEIGHT = 0.3
-_BREAK_EVEN = 0.4  # the rank at which taking and passing over cost the same
+_BREAK_EVEN = 0.35  # the rank at which taking and passing over cost the same
 
 
 def ranking_features(board: Board, candidates: list[int] | Array, context: Array) -> Array:
@@ -39,7 +39,7 @@ class _Search:
         self._board, self._judge = board, judge
 
     def _distance(self, graph: PartialGraph) -> float:
-        return _DISTANCE_WEIGHT * graph.expected_size * float(self._judge("exit", graph.features()[None], ())[0, 0])
+        return _DISTANCE_WEIGHT * graph.scale * float(self._judge("exit", graph.features()[None], ())[0, 0])
 
     def _best_open(self, state: _State) -> tuple[int, float, _State] | None:
         """The next candidate, its rank, and the state without it. None where no candidate is left."""

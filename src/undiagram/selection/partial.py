@@ -10,6 +10,9 @@ from undiagram.diagram.relationships import RelationshipKind
 from undiagram.selection.board import CONSTITUENT_TYPES, Board
 
 
+_LARGEST_SCALE = 100  # relationships; few training diagrams have more, and the exit model must not extrapolate
+
+
 class PartialGraph:
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -22,7 +25,8 @@ class PartialGraph:
         self._count, self._score_sum, self._least_score, self._repeats = 0, 0.0, 1.0, 0
         is_eldest = board.eldest == np.arange(len(board.eldest))
         self._full_coverage = np.bincount(board.types, board.detection_scores * is_eldest, len(CONSTITUENT_TYPES)) + 0.1
-        self.expected_size = float(board.scores.sum()) + 1
+        self._expected_size = float(board.scores.sum()) + 1
+        self.scale = min(self._expected_size, _LARGEST_SCALE)
 
     def __copy__(self) -> Self:
         other = object.__new__(type(self))
@@ -66,14 +70,14 @@ class PartialGraph:
 
     def features(self) -> Array:
         """Quality, coverage, redundancy and structure, as shares so that they hold for any size."""
-        count, size = max(self._count, 1), self.expected_size
+        count, size = max(self._count, 1), self._expected_size
         gain = (2 * self._score_sum - self._count) / size
         quality = [self._score_sum / count, self._least_score, gain, self._score_sum / size, self._count / size]
         return np.concatenate(
             [
                 quality,
                 self._coverage / self._full_coverage,
-                [self._repeats / count, min(size, 100)],
+                [self._repeats / count, self.scale],
                 self._kind_counts / count,
             ]
         )

@@ -13,10 +13,10 @@ from torch import distributed
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from undiagram.training.crops import Crops, Material
-from undiagram.training.export import export_detector, import_detector
 from undiagram.errors import InputError
 from undiagram.sources.images import read_picture
+from undiagram.training.crops import Crops, Material
+from undiagram.training.export import export_detector, import_detector
 from undiagram.training.losses import detector_losses
 from undiagram.training.muon import muon_update
 from undiagram.training.network import Detector

@@ -59,7 +59,7 @@ def labelled_drawing(scene: Scene) -> None:
         spots = np.argwhere(picture[::3, ::3, 3] > 20)[:, ::-1] * 3 * width / picture.shape[1] + (left, 0)
         if len(spots):
             add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16)))
-            for _ in range(dice.choice((0, 0, 2, 5))):
+            for _ in range(dice.choice((0, 0, 5, 12))):
                 block, at = lettering.name_block(scene), spots[dice.randrange(len(spots))]
                 room = geometry.around(at[0], at[1], block.width, block.height)
                 if not (scene.is_crossed(room) or any(geometry.box_gap(room, text.box) < 5 for text in scene.texts)):

@@ -1,0 +1,140 @@
+"""Training on a folder in AI2D's layout, and parsing with the result."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from pictures import FLOWCHART, FLOWCHART_LINKS, png
+from samples import links
+
+import undiagram
+from undiagram import InputError, RelationshipKind
+from undiagram.apps.cli import main
+from undiagram.detection.runtime import Model
+from undiagram.evaluation.agreement import compare
+from undiagram.evaluation.dataset import read_samples
+from undiagram.training.crops import annotated_crop
+from undiagram.training.densities import write_densities
+from undiagram.training.dsdp_net import DsdpNet
+from undiagram.training.export import export_onnx
+from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.dice import Dice
+from undiagram.training.generator.rendering import compose
+from undiagram.training.truth_graphs import as_graph
+from undiagram.weight_folders import PARSER, SHIPPED
+
+
+def run(command, *paths):
+    return main(command.format(*paths).split())
+
+
+@pytest.fixture(scope="module")
+def data(pack, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    assert run("train diagrams --count 20 --assets {} -o {}", pack, folder) == 0
+    return folder
+
+
+def test_the_generator_draws_every_kind_of_relationship(pack):
+    assets = Assets(pack)
+    graphs = [as_graph(compose(assets, Dice(seed))[0], 1, 1) for seed in range(120)]
+    assert {r.kind for graph in graphs for r in graph.relationships} == set(RelationshipKind)
+
+
+def test_a_parser_trained_on_a_folder_reads_a_new_picture(data, tmp_path, capsys):
+    folder, weights = shutil.copytree(data, tmp_path / "data"), tmp_path / "weights"
+    (folder / "annotations/0.png.json").write_text("the test split is never opened")
+    (folder / "ai2d_test_ids.csv").write_text("0\n")
+    for number in (1, 2):
+        (folder / f"images/{number}.png").unlink()
+    assert run("train parser {} -o {}", folder, weights) == 0
+    assert "region_label" in capsys.readouterr().err.split("the shipped models stay for:")[1]
+    assert [path.name for path in weights.iterdir()] == [PARSER]
+    assert {"link", "head", "dsdp", "exit", "ranking"} <= {path.stem for path in (weights / PARSER).iterdir()}
+    for selector in ("dsdp", "greedy", "astar"):
+        diagram = undiagram.parse(png(FLOWCHART), weights=weights, selector=selector)
+        shipped = undiagram.parse(png(FLOWCHART), selector=selector)
+        assert compare(diagram, shipped)[1].f1("R4 link") > 0.6
+        assert diagram != shipped
+
+
+def test_a_bad_annotation_stops_training_with_one_line_and_keeps_old_weights(data, tmp_path, capsys):
+    folder, old = shutil.copytree(data, tmp_path / "data"), shutil.copytree(SHIPPED / PARSER, tmp_path / "w" / PARSER)
+    (folder / "annotations/0.png.json").write_text("{")
+    with pytest.raises(SystemExit, match="2"):
+        run("train parser {} --proposals simulated -o {}", folder, old.parent)
+    (message,) = capsys.readouterr().err.splitlines()
+    assert "0.png.json: not JSON" in message
+    assert (old / "link.onnx").read_bytes() == (SHIPPED / PARSER / "link.onnx").read_bytes()
+
+
+def test_a_detector_trained_on_a_folder_starts_from_the_shipped_one(data, tmp_path):
+    assert run("train detector {} --steps 3 --batch 1 --crop 128 -o {}", data, tmp_path) == 0
+    diagram = undiagram.parse(png(FLOWCHART), weights=tmp_path)
+    assert links(diagram) == FLOWCHART_LINKS
+    assert diagram != undiagram.parse(png(FLOWCHART))
+
+
+def test_a_checkpoint_from_other_diagrams_is_left_alone(data, tmp_path, capsys):
+    shipped = Path(__file__).parents[1] / "checkpoints/detector.safetensors"
+    checkpoint = Path(shutil.copy(shipped, tmp_path))
+    with pytest.raises(SystemExit, match="2"):
+        run("train detector {} -o {}", data, tmp_path)
+    assert "learned from other diagrams" in capsys.readouterr().err
+    assert checkpoint.read_bytes() == shipped.read_bytes()
+
+
+def test_a_crop_and_its_truth_line_up(tmp_path):
+    for part in ("images", "annotations"):
+        (tmp_path / part).mkdir()
+    (tmp_path / "images/flow.png").write_bytes(png(FLOWCHART, dpi=200))
+    undiagram.parse(tmp_path / "images/flow.png").save(tmp_path / "annotations/flow.ai2d.json")
+    for seed in range(5):
+        pixels, truth = annotated_crop(read_samples(tmp_path)[0], Dice(seed), 192)
+        tips = [arrow.path[-1].astype(int) for arrow in truth.arrows if arrow.heads == (False, True)]
+        darkest = [pixels[y - 6 : y + 2, x - 4 : x + 5].min() for x, y in tips if min(x, y) > 6 and max(x, y) < 186]
+        assert 0 <= max(darkest, default=-1) < 130
+
+
+def test_version_1_weights_still_parse(tmp_path):
+    zipfile.ZipFile(Path(__file__).parent / "saved/weights-version-1.zip").extractall(tmp_path)
+    for selector in ("dsdp", "greedy", "astar"):
+        assert links(undiagram.parse(png(FLOWCHART), weights=tmp_path, selector=selector)) == FLOWCHART_LINKS
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "damaged"), ((SHIPPED / PARSER / "end.onnx").read_bytes(), "not trained for this job")],
+    ids=["empty", "another"],
+)
+def test_an_unusable_model_is_named(tmp_path, content, cause):
+    (tmp_path / PARSER).mkdir()
+    (tmp_path / PARSER / "link.onnx").write_bytes(content)
+    with pytest.raises(InputError, match=rf"\A.*link\.onnx: .*{cause}.*\Z"):
+        undiagram.parse(png(FLOWCHART), weights=tmp_path)
+
+
+@pytest.mark.parametrize("name", [*list(RelationshipKind)[:6], "exit", "ranking"])
+def test_each_shipped_forest_has_100_trees(name):
+    (forest,) = onnx.load(SHIPPED / PARSER / f"{name}.onnx").graph.node
+    assert len({tree for a in forest.attribute if a.name == "nodes_treeids" for tree in a.ints}) == 100
+
+
+def test_densities_learn_position_and_ignore_a_useless_feature(tmp_path):
+    features = np.random.default_rng(0).random((400, 2), np.float32)
+    answers = np.column_stack([features[:, 0] < 0.2, features[:, 0] > 0.8]).astype(np.float32)
+    write_densities(features, answers, 0, tmp_path / "kde.onnx")
+    beliefs = Model(tmp_path / "kde.onnx")(np.array([[0.05, 0.5], [0.5, 0.5], [0.95, 0.5], [0.05, 1.5]]))
+    assert np.allclose(beliefs, [[1, 0], [0, 0], [0, 1], [1, 0]], atol=0.1)
+
+
+@pytest.mark.parametrize("steps", [1, 40])
+def test_the_papers_network_exports_for_any_length(tmp_path, steps):
+    torch.manual_seed(0)
+    network, sequence = DsdpNet(100, 512), torch.rand(steps, 100)
+    export_onnx(network, torch.zeros(5, 100), {0: "steps"}, tmp_path / "dsdp.onnx")
+    assert np.allclose(Model(tmp_path / "dsdp.onnx")(sequence.numpy()), network(sequence).detach(), atol=1e-5)
