@@ -160,6 +160,12 @@ def test_crossing_arrows_are_no_twins_but_a_shifted_one_is():
     assert Twins([rising, falling, shifted]).eldest == {rising: rising, falling: falling, shifted: rising}
 
 
+def test_of_overlapping_texts_only_a_repeat_is_dropped():
+    first, repeat = words((0, 0, 50, 50)), words((2, 0, 52, 50), 0.8)
+    slanted_beside = FoundText([], "other", (8, 0, 58, 50), 0.7, np.zeros(8))
+    assert select(proposal([], [first, repeat, slanted_beside]), "astar", MODELS) == ([first, slanted_beside], [])
+
+
 @pytest.fixture
 def marked():
     """Two readings of one true label, and a false label."""

@@ -6,7 +6,7 @@ from undiagram.detection.found import Found, FoundArrow, FoundHead
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.relations.candidates import Candidate
 from undiagram.relations.proposal import Proposal
-from undiagram.selection.rules import marks_and_bars
+from undiagram.selection.rules import headed_end
 from undiagram.selection.twins import Twins
 
 _LEAST_UNUSED_SCORE = 0.5  # for a constituent that no relationship needs
@@ -52,12 +52,9 @@ def _with_doubtful_names(taken: list[Candidate], candidates: list[Candidate]) ->
 
 def _with_heads(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """An arrow in use has the heads that give it its direction."""
-    heads = {marks_and_bars(c)[0][0]: c for c in reversed(candidates) if c.kind is Kind.HEAD}
-    for candidate in taken:
-        if candidate.kind is Kind.HEAD:
-            del heads[marks_and_bars(candidate)[0][0]]
-    in_use = {c.connector for c in taken}
-    return taken + [head for head in heads.values() if head.origin in in_use]
+    in_use, headed = {c.connector for c in taken}, set(map(headed_end, taken))
+    best = {headed_end(c): c for c in reversed(candidates) if c.kind is Kind.HEAD and c.origin in in_use}
+    return taken + [head for end, head in best.items() if end not in headed]
 
 
 def finish(proposal: Proposal, twins: Twins, chosen: list[Candidate]) -> tuple[list[Found], list[Candidate]]:

@@ -6,7 +6,7 @@ A chosen candidate leaves marks, and a candidate is barred by some marks.
 from collections.abc import Hashable
 
 from undiagram.detection import geometry
-from undiagram.detection.found import FoundArrow, FoundBlob, FoundHead
+from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundHead
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.relations.candidates import Candidate
 from undiagram.relations.heads import end_under
@@ -23,12 +23,17 @@ def is_caption(candidate: Candidate) -> bool:
     return candidate.kind is Kind.LABEL and not is_inside
 
 
+def headed_end(candidate: Candidate) -> tuple[FoundArrow, End] | None:
+    """The end that a candidate of R5 puts a head on."""
+    arrow, head = candidate.origin, candidate.destination
+    return (arrow, end_under(arrow, head)) if isinstance(arrow, FoundArrow) and isinstance(head, FoundHead) else None
+
+
 def marks_and_bars(candidate: Candidate) -> tuple[list[Hashable], list[Hashable]]:
     origin, arrow, destination = candidate.members
     marks: list[Hashable]
-    if isinstance(origin, FoundArrow) and isinstance(destination, FoundHead):
-        marks = [(origin, end_under(origin, destination))]
-        return marks, marks
+    if place := headed_end(candidate):
+        return [place], [place]
     if candidate.kind is Kind.LINK:
         ends = (origin, destination)
         return [arrow, *((end, "linked") for end in ends)], [arrow, *((end, "remark") for end in ends)]

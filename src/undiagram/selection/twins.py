@@ -5,14 +5,16 @@ from collections import defaultdict
 import numpy as np
 
 from undiagram.detection import geometry
-from undiagram.detection.found import Found, FoundArrow, FoundBlob, Neighbourhood
+from undiagram.detection.found import Found, FoundArrow, FoundBlob, FoundText, Neighbourhood
 
 _TWIN_OVERLAP = 0.4
 _ARROW_TOLERANCE = 20  # pixels apart at which two lines no longer overlap
 
 
 def _overlap(thing: Found, other: Found) -> float:
-    """Crossing lines share their box, so arrows are compared point by point."""
+    """Slanted texts and crossing lines share their boxes, so words count, and arrows are compared point by point."""
+    if isinstance(thing, FoundText) and isinstance(other, FoundText) and thing.text != other.text:
+        return 0.0
     if not (isinstance(thing, FoundArrow) and isinstance(other, FoundArrow)):
         return geometry.iou(thing.box, other.box)
     if np.abs(np.subtract(thing.box, other.box)).max() > _ARROW_TOLERANCE:

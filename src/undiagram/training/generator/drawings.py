@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from undiagram.detection import geometry
-from undiagram.detection.geometry import Array
+from undiagram.detection.geometry import Array, Box
 from undiagram.training.generator import arrows, furniture, lettering, paint, pictures, shapes
 from undiagram.training.generator.nodes import NodeMaker
 from undiagram.training.generator.routing import Router
@@ -47,6 +47,22 @@ def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
                 scene.layers[Layer.ARROWS].drawCircle(*end, style.width + 1.2, paint.fill(style.colour))
 
 
+def _name_region(scene: Scene, subject: Thing, picture: Array, place: Box, at: Array) -> None:
+    """Write on a picture in an ink that shows there, and on a patch of plain colour where the picture is busy."""
+    block = lettering.name_block(scene)
+    room = geometry.around(at[0], at[1], block.width, block.height)
+    if scene.is_crossed(room) or any(geometry.box_gap(room, text.box) < 5 for text in scene.texts):
+        return
+    scale = picture.shape[1] / geometry.size(place)[0]
+    x0, y0, x1, y1 = np.maximum(np.subtract(room, place[:2] * 2) * scale, 0).astype(int)
+    under = picture[y0 : y1 + 1, x0 : x1 + 1].reshape(-1, 4)
+    opacity = under[:, 3:] / 255
+    colours = under[:, :3] * opacity + np.array(scene.theme.paper) * (1 - opacity)
+    red, green, blue = np.median(colours, axis=0).astype(int).tolist()
+    scene.grounds.append((room, (red, green, blue)))
+    lettering.write(scene, block, at, "region", subject.blob, backed=bool(colours.mean(1).std() > 40))
+
+
 def labelled_drawing(scene: Scene) -> None:
     dice, left = scene.dice, 0.0
     for _ in range(dice.choice((1, 1, 1, 2))):
@@ -60,10 +76,9 @@ def labelled_drawing(scene: Scene) -> None:
         if len(spots):
             add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16)))
             for _ in range(dice.choice((0, 0, 5, 12))):
-                block, at = lettering.name_block(scene), spots[dice.randrange(len(spots))]
-                room = geometry.around(at[0], at[1], block.width, block.height)
-                if not (scene.is_crossed(room) or any(geometry.box_gap(room, text.box) < 5 for text in scene.texts)):
-                    lettering.write(scene, block, at, "region", subject.blob)
+                _name_region(
+                    scene, subject, picture, (left, 0, left + width, height), spots[dice.randrange(len(spots))]
+                )
         left += width + dice.uniform(60, 200)
 
 
