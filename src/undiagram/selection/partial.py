@@ -9,7 +9,6 @@ from undiagram.detection.geometry import Array
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.selection.board import CONSTITUENT_TYPES, Board
 
-
 _LARGEST_SCALE = 100  # relationships; few training diagrams have more, and the exit model must not extrapolate
 
 
