@@ -40,7 +40,10 @@ def guarded(step: Callable[[argparse.Namespace], None], work: str, extra: str) -
             raise argparse.ArgumentTypeError(f"{work} needs pip install 'undiagram[{extra}]' ({error})") from error
         except BrokenPipeError:
             raise
-        except (InputError, OSError, subprocess.CalledProcessError) as error:
+        except OSError as error:
+            cause = f"{error.filename}: {str(error.strerror).lower()}" if error.filename else str(error)
+            raise argparse.ArgumentTypeError(cause) from error
+        except (InputError, subprocess.CalledProcessError) as error:
             raise argparse.ArgumentTypeError(str(error)) from error
         return 0
 
