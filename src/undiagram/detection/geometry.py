@@ -1,5 +1,6 @@
 """Boxes ``(x0, y0, x1, y1)`` and polylines (arrays of shape (N, 2))."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,6 +25,11 @@ def union(boxes: Iterable[Box]) -> Box:
 
 def grown(box: Box, margin: float) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def with_area(box: Box) -> Box:
+    """The box, at least a pixel wide and high."""
+    return box[0], box[1], max(box[2], box[0] + 1), max(box[3], box[1] + 1)
 
 
 def size(box: Box) -> tuple[float, float]:
@@ -86,6 +92,11 @@ def perpendicular(vectors: Array) -> Array:
     return turned
 
 
+def bearing(direction: Array) -> int:
+    """Whole degrees clockwise from the right, as a head's angle is given."""
+    return round(math.degrees(math.atan2(direction[1], direction[0]))) % 360
+
+
 def normals(path: Array) -> Array:
     return perpendicular(unit(np.gradient(path, axis=0)))
 
@@ -107,6 +118,11 @@ def resampled(path: Array, spacing: float) -> Array:
     """At least two evenly spaced points, from one end of the path to the other."""
     total = length(path)
     return points_at(path, np.linspace(0, total, max(2, round(total / spacing) + 1)))
+
+
+def distances_to_nearest(points: Array, others: Array) -> Array:
+    distances: Array = np.linalg.norm(points[:, None] - others, axis=-1).min(1)
+    return distances
 
 
 def crosses(path: Array, box: Box) -> bool:

@@ -100,7 +100,7 @@ def _features(maps: Maps, ray: _Ray, tips: Array) -> Features:
 
 def _repeats(path: Array, other: Array) -> bool:
     """Whether a path sets out along another."""
-    return bool(np.linalg.norm(path[:6, None] - other, axis=-1).min(1).mean() < 5)
+    return bool(geometry.distances_to_nearest(path[:6], other).mean() < 5)
 
 
 def _as_arrow(ray: _Ray) -> FoundArrow:
@@ -119,11 +119,8 @@ def find_leaders(
     ]
     if not texts:
         return []
-    grey, traced, rays = (
-        cv2.cvtColor(maps.pixels, cv2.COLOR_RGB2GRAY),
-        Neighbourhood([arrow.box for arrow in arrows]),
-        [],
-    )
+    grey, traced = cv2.cvtColor(maps.pixels, cv2.COLOR_RGB2GRAY), Neighbourhood([arrow.box for arrow in arrows])
+    rays = []
     for text in texts:
         known = [arrows[index].path for index in traced.near(text.box, _SURROUNDINGS)]
         for start, direction in _starts(grey, text):

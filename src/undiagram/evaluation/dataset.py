@@ -144,7 +144,7 @@ def read_samples(folder: Path) -> list[Sample]:
     ]
 
 
-def annotated_samples(folder: Path, split: str | None, needs_images: bool = False) -> list[Sample]:
+def annotated_samples(folder: Path, split: str, needs_images: bool = False) -> list[Sample]:
     """The annotated diagrams of the ``train`` or ``test`` split, or ``all`` of them. There is at least one."""
     samples = [sample for sample in read_samples(folder) if sample.annotation]
     if not samples:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import shapely
 
+from undiagram.detection import geometry
 from undiagram.diagram.constituents import Arrow, ArrowHead, Constituent
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import Relationship
@@ -20,10 +21,9 @@ _LIKELY_NAME = 0.4
 def _region(constituent: Constituent, margin: float) -> shapely.Geometry:
     if isinstance(constituent, Arrow):
         return shapely.LineString(constituent.path).buffer(constituent.width / 2 + margin, 4)
-    x0, y0, x1, y1 = constituent.box
     margin = margin if isinstance(constituent, ArrowHead) else 0
     # A box without area would match nothing, not even itself.
-    return shapely.box(x0 - margin, y0 - margin, max(x1, x0 + 1) + margin, max(y1, y0 + 1) + margin)
+    return shapely.box(*geometry.grown(geometry.with_area(constituent.box), margin))
 
 
 def overlapping(found: ParseGraph, truth: ParseGraph, least_iou: float) -> list[tuple[str, str]]:

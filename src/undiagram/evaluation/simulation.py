@@ -25,7 +25,7 @@ _TRUE_SCORES, _DUPLICATE_SCORES, _FALSE_SCORES = (5, 2), (3, 3), (2, 4)  # beta 
 _LONGEST_SIDE = 2000
 
 
-def blank_picture(graph: ParseGraph) -> Picture:
+def _blank_picture(graph: ParseGraph) -> Picture:
     size = graph.canvas.width, graph.canvas.height
     width, height = (math.ceil(side * min(1, _LONGEST_SIDE / max(size))) for side in size)
     return Picture(np.full((height, width, 3), 255, np.uint8), size)
@@ -41,8 +41,7 @@ def _points_of(constituent: Constituent) -> Array:
 
 
 def _found(constituent: Constituent, points: Array, score: float, scale: float) -> Found:
-    x0, y0, x1, y1 = geometry.bounds(points)
-    box = x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)
+    box = geometry.with_area(geometry.bounds(points))
     match constituent:
         case Blob():
             kind = "container" if constituent.is_container else "picture" if constituent.shape == "picture" else "shape"
@@ -69,11 +68,11 @@ def _jittered(points: Array, is_arrow: bool, dice: random.Random) -> Array:
 
 
 def simulate(graph: ParseGraph, seed: str) -> tuple[Picture, Frame, Detection]:
-    dice, picture, line_height = random.Random(seed), blank_picture(graph), usual_line_height(graph)
-    reduction = np.array(picture.pixels.shape[1::-1]) / picture.size
+    dice, picture, line_height = random.Random(seed), _blank_picture(graph), usual_line_height(graph)
+    reduction = picture.reduction
     frame = Frame.around(picture.pixels, line_height and line_height * reduction[1])
     size = frame.pixels.shape[1], frame.pixels.shape[0]
-    found = []
+    scale, found = float(frame.scale[0] * reduction[0]), []
     for constituent in graph.constituents:
         is_arrow = isinstance(constituent, Arrow)
         points = frame.from_picture(_points_of(constituent) * reduction)[:: dice.choice((1, -1)) if is_arrow else 1]
@@ -83,7 +82,6 @@ def simulate(graph: ParseGraph, seed: str) -> tuple[Picture, Frame, Detection]:
         if dice.random() < _FALSE_SHARE:
             place = [dice.uniform(0, room) for room in np.maximum(size - np.ptp(points, axis=0), 0)]
             versions.append((points - points.min(0) + place, _FALSE_SCORES))
-        scale = float(frame.scale[0] * reduction[0])
         found += [_found(constituent, version, dice.betavariate(*scores), scale) for version, scores in versions]
     dice.shuffle(found)
     return (

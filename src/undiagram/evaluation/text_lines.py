@@ -12,8 +12,7 @@ _LETTER_WIDTH = 0.42  # as a share of its line's height
 
 def line_quads(text: Text) -> Array:
     """The box cut into as many rows as the words would fill: (lines, 4, 2)."""
-    x0, y0, x1, y1 = text.box
-    x1, y1 = max(x1, x0 + 1), max(y1, y0 + 1)
+    x0, y0, x1, y1 = geometry.with_area(text.box)
     count = round((_LETTER_WIDTH * len(text.text) * (y1 - y0) / (x1 - x0)) ** 0.5)
     cuts = np.linspace(y0, y1, max(1, min(count, len(text.text.split()))) + 1)
     return np.array([geometry.corners((x0, top, x1, bottom)) for top, bottom in zip(cuts, cuts[1:], strict=False)])

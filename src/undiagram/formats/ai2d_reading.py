@@ -40,8 +40,7 @@ def _arrows_and_heads(annotation: Annotation) -> Iterator[_Fields]:
         for head in heads_on[id_]:
             middle = geometry.centre(_box(annotation.arrow_heads[head]))
             path = path if math.dist(middle, path[-1]) <= math.dist(middle, path[0]) else path[::-1]
-            x, y = geometry.end_direction(path, width)
-            angles[head] = round(math.degrees(math.atan2(y, x)))
+            angles[head] = geometry.bearing(geometry.end_direction(path, width))
         width = max(1.0, round(width - 2 * ARROW_MARGIN, 1))
         yield {"type": "arrow", "id": id_, "path": path.round(1).tolist(), "width": width}
     for id_, record in annotation.arrow_heads.items():

@@ -19,6 +19,12 @@ def end_under(arrow: FoundArrow, head: FoundHead) -> End:
     return min(arrow.ends, key=lambda end: math.dist(end.point, head.tip))
 
 
+def headed_end(candidate: Candidate) -> tuple[FoundArrow, End] | None:
+    """The end that a candidate of R5 puts a head on."""
+    arrow, head = candidate.origin, candidate.destination
+    return (arrow, end_under(arrow, head)) if isinstance(arrow, FoundArrow) and isinstance(head, FoundHead) else None
+
+
 def _pair_features(arrow: FoundArrow, head: FoundHead) -> Features:
     end = end_under(arrow, head)
     far, offset = arrow.ends[end is arrow.ends[0]], geometry.centre(head.box) - end.point

@@ -1,6 +1,5 @@
 """Turns what was found and chosen into a diagram, in the picture's own coordinates."""
 
-import math
 from collections.abc import Iterator
 from typing import cast
 
@@ -57,7 +56,7 @@ class Assembly:
         if isinstance(thing, FoundText):
             return Text(id=id_, box=self._box(thing.box), text=thing.text, confidence=confidence)
         if isinstance(thing, FoundHead):
-            angle = round(math.degrees(math.atan2(thing.direction[1], thing.direction[0]))) % 360
+            angle = geometry.bearing(thing.direction)
             return ArrowHead(id=id_, box=self._box(thing.box), angle=angle, confidence=confidence)
         if isinstance(thing, FoundBlob):
             return self._blob(id_, thing, confidence)

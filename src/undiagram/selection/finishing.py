@@ -5,8 +5,8 @@ from dataclasses import replace
 from undiagram.detection.found import Found, FoundArrow, FoundHead
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.relations.candidates import Candidate
+from undiagram.relations.heads import headed_end
 from undiagram.relations.proposal import Proposal
-from undiagram.selection.rules import headed_end
 from undiagram.selection.twins import Twins
 
 _LEAST_UNUSED_SCORE = 0.5  # for a constituent that no relationship needs

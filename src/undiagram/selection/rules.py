@@ -6,27 +6,20 @@ A chosen candidate leaves marks, and a candidate is barred by some marks.
 from collections.abc import Hashable
 
 from undiagram.detection import geometry
-from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundHead
+from undiagram.detection.found import FoundBlob
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.relations.candidates import Candidate
-from undiagram.relations.heads import end_under
+from undiagram.relations.heads import headed_end
 
 
 def is_caption(candidate: Candidate) -> bool:
     """A shape may hold many texts, but a blob has only one name of any other kind."""
-    blob = candidate.destination
-    is_inside = (
-        isinstance(blob, FoundBlob)
-        and blob.kind == "shape"
-        and geometry.share_inside(candidate.origin.box, blob.box) > 0.5
+    if candidate.kind is not Kind.LABEL:
+        return False
+    text, blob = candidate.origin, candidate.destination
+    return not (
+        isinstance(blob, FoundBlob) and blob.kind == "shape" and geometry.share_inside(text.box, blob.box) > 0.5
     )
-    return candidate.kind is Kind.LABEL and not is_inside
-
-
-def headed_end(candidate: Candidate) -> tuple[FoundArrow, End] | None:
-    """The end that a candidate of R5 puts a head on."""
-    arrow, head = candidate.origin, candidate.destination
-    return (arrow, end_under(arrow, head)) if isinstance(arrow, FoundArrow) and isinstance(head, FoundHead) else None
 
 
 def marks_and_bars(candidate: Candidate) -> tuple[list[Hashable], list[Hashable]]:

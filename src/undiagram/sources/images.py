@@ -30,6 +30,12 @@ class Picture:
     pixels: NDArray[np.uint8]  # (height, width, RGB); a very large image is reduced
     size: tuple[int, int]  # width and height before any reduction
 
+    @property
+    def reduction(self) -> NDArray[np.float64]:
+        """What takes a point at the full size to its place in ``pixels``, in x and y."""
+        reduction: NDArray[np.float64] = np.array(self.pixels.shape[1::-1]) / self.size
+        return reduction
+
 
 def read_picture(source: ImageSource, name: str | None = None) -> Picture:
     """``name`` stands for the source in errors, where it has no path."""

@@ -47,7 +47,7 @@ class Identities:
         matches = []
         for arrow, index in self.ending_at(start):
             if (arrow, ~index) in self.ending_at(finish):
-                strays = np.linalg.norm(found.path[::3, None] - geometry.resampled(arrow.path, 4), axis=-1).min(1)
+                strays = geometry.distances_to_nearest(found.path[::3], geometry.resampled(arrow.path, 4))
                 is_forwards = (found.path[-1] - found.path[0]) @ (arrow.path[~index] - arrow.path[index]) >= 0
                 if is_forwards and strays.mean() < 6 + arrow.width / 3:
                     matches.append((arrow, index))
@@ -61,7 +61,8 @@ class Identities:
     def leader(self, found: FoundArrow) -> TrueArrow | None:
         """The true leader line that a found line follows from its start, even if not to its end."""
         for arrow, index in self.ending_at(found.ends[0]):
-            strays = np.linalg.norm(found.path[:, None] - geometry.resampled(arrow.path, 2), axis=-1).min(1)
-            if arrow.leader and index == 0 and np.median(strays) < 3:
-                return arrow
+            if arrow.leader and index == 0:
+                strays = geometry.distances_to_nearest(found.path, geometry.resampled(arrow.path, 2))
+                if np.median(strays) < 3:
+                    return arrow
         return None

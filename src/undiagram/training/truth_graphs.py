@@ -65,9 +65,9 @@ def as_graph(truth: Truth, width: int, height: int) -> ParseGraph:
         relationships += _joins(arrow, ids)
         for half, has_head in zip((arrow.path[::-1], arrow.path), arrow.heads, strict=True):
             if has_head:
-                x, y = geometry.end_direction(half, 8)
+                angle = geometry.bearing(geometry.end_direction(half, 8))
                 box = geometry.bounds(head_outline(half, "filled", *arrow.head_size))
-                heads.append(ArrowHead(id=f"H{len(heads)}", box=box, angle=round(math.degrees(math.atan2(y, x))) % 360))
+                heads.append(ArrowHead(id=f"H{len(heads)}", box=box, angle=angle))
                 relationships.append(Relationship(kind=Kind.HEAD, origin=ids[arrow], destination=heads[-1].id))
     canvas = Canvas(width=width, height=height)
     return ParseGraph(canvas=canvas, constituents=(*constituents, *heads), relationships=tuple(relationships))
@@ -75,7 +75,7 @@ def as_graph(truth: Truth, width: int, height: int) -> ParseGraph:
 
 class _TruthReader:
     def __init__(self, graph: ParseGraph, picture: Picture, frame: Frame) -> None:
-        self._frame, self._reduction = frame, np.array(picture.pixels.shape[1::-1]) / picture.size
+        self._frame, self._reduction = frame, picture.reduction
         self._blobs = {c.id: self._blob(c) for c in graph.constituents if isinstance(c, Blob)}
         self._texts = {c.id: self._text(c) for c in graph.constituents if isinstance(c, Text)}
         self._owners = {r.origin: r.destination for r in graph.relationships if r.kind is Kind.LABEL}
