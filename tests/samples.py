@@ -1,5 +1,8 @@
 """Diagrams that tests build."""
 
+import math
+import re
+
 from undiagram import Arrow, ArrowHead, Blob, Canvas, Diagram, Relationship, Text
 
 AWKWARD_LABELS = [
@@ -85,3 +88,29 @@ def links(diagram):
         else " - ".join(sorted((names[e.source], names[e.target])))
         for e in diagram.edges
     )
+
+
+def drawn(arrows, title="", texts=()):
+    """A diagram from lines such as "Ready? >yes> Go" or "Egg -- Larva", with its boxes clockwise on a circle."""
+    parsed = [re.fullmatch(r"(.+?) (?:>(?:(.+)>)?|(--)) (.+)", line.strip()).groups() for line in arrows.split(";")]
+    names = list(dict.fromkeys(name for source, *_, target in parsed for name in (source, target)))
+    constituents, relationships, places = [], [], {}
+    for n, name in enumerate(names):
+        angle = 2 * math.pi * n / len(names)
+        x, y = places[name] = 500 + 400 * math.sin(angle), 500 - 400 * math.cos(angle)
+        constituents.append(blob(f"B{n}", (x - 40, y - 15, x + 40, y + 15)))
+        if not name.startswith("?"):
+            constituents.append(Text(id=f"T{n}", box=(x - 30, y - 8, x + 30, y + 8), text=name))
+            relationships.append(related("label", f"T{n}", f"B{n}"))
+    for n, (source, label, headless, target) in enumerate(parsed):
+        constituents.append(Arrow(id=f"A{n}", path=[places[source], places[target]]))
+        ends = (f"B{names.index(name)}" for name in (source, target))
+        relationships.append(related("link", *ends, connector=f"A{n}", directed=not headless))
+        if label:
+            constituents.append(Text(id=f"L{n}", box=(490, 490, 510, 500), text=label))
+            relationships.append(related("descriptor", f"L{n}", f"A{n}"))
+    for n, (kind, text) in enumerate([("title", title), *(("misc", text) for text in texts)]):
+        if text:
+            constituents.append(Text(id=f"O{n}", box=(0, 12 * n, 90, 12 * n + 10), text=text))
+            relationships.append(related(kind, f"O{n}"))
+    return Diagram(canvas=Canvas(width=1000, height=1000), constituents=constituents, relationships=relationships)

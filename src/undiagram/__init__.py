@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from undiagram.answering.answer import Answer
     from undiagram.api import load, parse
     from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Text
     from undiagram.diagram.relationships import Relationship, RelationshipKind
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
     from undiagram.result import Diagram
 
 __all__ = [
-    "Arrow", "ArrowHead", "Blob", "Canvas", "Diagram", "Edge", "Group", "InputError", "Node", "Relationship",
-    "RelationshipKind", "Text", "load", "parse",
+    "Answer", "Arrow", "ArrowHead", "Blob", "Canvas", "Diagram", "Edge", "Group", "InputError", "Node",
+    "Relationship", "RelationshipKind", "Text", "load", "parse",
 ]  # fmt: skip
 
 _HOMES = ("errors", "diagram.relationships", "diagram.constituents", "diagram.view", "result", "api")

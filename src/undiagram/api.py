@@ -44,4 +44,6 @@ def load(path: str | os.PathLike[str], *, format: Literal["dpg", "ai2d"] = "dpg"
         from undiagram.formats import ai2d_annotation, ai2d_reading  # slow to import
 
         annotation = ai2d_annotation.read(content)
-        return ai2d_reading.to_graph(annotation, Diagram)._read_from(ai2d_annotation.render(annotation))
+        return ai2d_reading.to_graph(annotation, Diagram)._read_from(
+            ai2d_annotation.render(annotation), annotation.letters()
+        )

@@ -1,6 +1,7 @@
 """The one error that callers need to catch."""
 
 import os
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,3 +19,13 @@ def reading(path: str | os.PathLike[str]) -> Iterator[None]:
         raise InputError(f"{os.fspath(path)}: {str(error.strerror).lower()}") from error
     except ValueError as error:
         raise InputError(f"{os.fspath(path)}: {error}") from error
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """The same for a model from the hub, whose libraries raise many kinds of error, each of many lines."""
+    try:
+        yield
+    except Exception as error:
+        cause = textwrap.shorten(str(error), 240, placeholder="...") or type(error).__name__
+        raise InputError(f"{model}: the model could not be loaded ({cause})") from error

@@ -1,21 +1,27 @@
 """The parse graph as users hold it: able to export and save itself."""
 
-import io
 import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 from pydantic.dataclasses import dataclass
 
 from undiagram import formats
+from undiagram.answering import DEFAULT_TIMEOUT, AnswererName
+from undiagram.answering.answer import Answer
 from undiagram.diagram.canvas import coverage
+from undiagram.diagram.constituents import Text
 from undiagram.diagram.fields import STRICT
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.view import Edge, Group, Node
+from undiagram.sources.images import preview
+from undiagram.weight_folders import Weights
 
-_PREVIEW_SIDE = 2000
+if TYPE_CHECKING:
+    from undiagram.answering.asking import Asker
 
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
@@ -35,19 +41,50 @@ class Diagram(ParseGraph):
         """Write the format that the name's ending stands for. Only ``.dpg.json`` keeps all of it."""
         formats.write_file(Path(path), self.export(formats.format_of(Path(path))))
 
+    def ask(
+        self,
+        question: str,
+        choices: Sequence[str] | None = None,
+        *,
+        answerer: AnswererName = "reasoner",
+        model: str | None = None,
+        endpoint: str | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+        weights: str | os.PathLike[str] | None = None,
+    ) -> Answer:
+        """Answer from the parse: ``diagram.ask("What eats rabbits?", choices=["fox", "grass"]).choice``.
+
+        What the ``answerer`` does not settle goes to a vision-language model if one is named: ``model`` is run
+        here, or at ``endpoint``, an OpenAI-compatible server that may take ``timeout`` seconds.
+        Raises ``InputError`` for a question, a model or a server that cannot be used.
+        """
+        from undiagram.answering.asking import Asker  # slow to import
+
+        checked = Weights.checked(None if weights is None else Path(weights))
+        return self._put_to(Asker(answerer, checked, model, endpoint, timeout), question, choices)
+
+    def highlight(self, evidence: Iterable[Node | Edge | Group | Text]) -> str:
+        """The picture as SVG, with an answer's evidence marked: ``diagram.highlight(answer.evidence)``."""
+        from undiagram.formats.evidence import render
+
+        return render(self, vars(self).get("_preview"), evidence)
+
     def canvas_mask(self) -> NDArray[np.bool_]:
         """An array of shape (height, width) that is true where no constituent covers the picture."""
         mask: NDArray[np.bool_] = coverage(self.canvas, self.constituents) == 0
         return mask
 
-    def _read_from(self, annotation: str) -> Self:
+    def _put_to(self, asker: "Asker", question: str, choices: Sequence[str] | None) -> Answer:
+        from undiagram.answering.knowledge import Knowledge
+
+        return asker.ask(Knowledge(self, vars(self).get("_letters")), vars(self).get("_preview"), question, choices)
+
+    def _read_from(self, annotation: str, letters: dict[str, str]) -> Self:
         """Keep an AI2D annotation, which holds what the graph has no field for, such as the outlines of arrows."""
-        vars(self)["_annotation"] = annotation
+        vars(self).update(_annotation=annotation, _letters=letters)
         return self
 
     def _shown_on(self, pixels: NDArray[np.uint8]) -> Self:
         """Keep a small copy of the picture for the overlay. It is no part of the graph's value."""
-        image, jpeg = Image.fromarray(pixels), io.BytesIO()
-        image.reduce(-(-max(image.size) // _PREVIEW_SIDE)).save(jpeg, "JPEG", quality=88)
-        vars(self)["_preview"] = jpeg.getvalue()
+        vars(self)["_preview"] = preview(pixels)
         return self

@@ -7,6 +7,7 @@ from undiagram.errors import InputError
 
 SHIPPED = Path(__file__).parent / "weights"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
+ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,15 @@ class Weights:
 
     @property
     def files(self) -> list[Path]:
-        patterns = (DETECTOR, f"{SCORERS}/*.onnx", f"{PARSER}/*.onnx")
+        patterns = (DETECTOR, f"{SCORERS}/*.onnx", f"{PARSER}/*.onnx", f"{ANSWERING}/*.onnx")
         return sorted(path for pattern in patterns for path in self.folder.glob(pattern))
 
     @property
     def detector(self) -> Path:
         return (self.folder if (self.folder / DETECTOR).exists() else SHIPPED) / DETECTOR
+
+    def answering(self, name: str) -> Path:
+        return (self.folder if (self.folder / ANSWERING / name).exists() else SHIPPED) / ANSWERING / name
 
     def folders(self, part: str) -> tuple[Path, Path]:
         return self.folder / part, SHIPPED / part

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from undiagram.apps import eval_command, options, train_command
+from undiagram.apps import ask_command, eval_command, options, train_command
 from undiagram.formats import SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 
@@ -63,8 +63,11 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     options.add_weights(parse)
     parse.set_defaults(run=_parse)
+    ask_command.add_arguments(commands.add_parser("ask", help="answer a question about a diagram", allow_abbrev=False))
     train_command.add_arguments(commands.add_parser("train", help="train the models (needs undiagram[train])"))
-    eval_command.add_arguments(commands.add_parser("eval", help="score the parser (needs undiagram[eval])"))
+    eval_command.add_arguments(
+        commands.add_parser("eval", help="score the parser or the answers (needs undiagram[eval])")
+    )
     return parser
 
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from undiagram.apps import options
+from undiagram.apps import options, qa_commands
 from undiagram.formats import write_file
 from undiagram.selection import SELECTOR_NAMES
 
@@ -28,7 +28,7 @@ def _parsing(arguments: argparse.Namespace) -> None:
     from undiagram.sources.images import read_picture
 
     from_pixels = arguments.proposals == "pixels"
-    split = arguments.split or ("test" if (arguments.data / dataset.TEST_LIST).exists() else "all")
+    split = arguments.split or dataset.default_split(arguments.data)
     annotated = dataset.annotated_samples(arguments.data, split, needs_images=from_pixels)
     samples = [sample for sample in annotated if sample.image or not from_pixels]
     if len(samples) < len(annotated):
@@ -54,13 +54,17 @@ def _parsing(arguments: argparse.Namespace) -> None:
 
 
 def add_arguments(evaluate: argparse.ArgumentParser) -> None:
-    parsing = evaluate.add_subparsers(required=True, metavar="WHAT").add_parser(
-        "parsing", help="JIG, average precision and link F1", allow_abbrev=False
-    )
-    parsing.add_argument("data", type=Path, metavar="DATA", help="a folder in AI2D's layout")
-    parsing.add_argument(
-        "--split", choices=("test", "train", "all"), help="default: test where DATA lists one, else all"
-    )
+    subjects = evaluate.add_subparsers(required=True, metavar="WHAT")
+    parsing = subjects.add_parser("parsing", help="JIG, average precision and link F1", allow_abbrev=False)
+    qa = subjects.add_parser("qa", help="accuracy on questions", allow_abbrev=False)
+    for each, files in ((parsing, "results.json and precision-recall.png"), (qa, "results.json")):
+        each.add_argument("data", type=Path, metavar="DATA", help="a folder in AI2D's layout")
+        each.add_argument(
+            "--split", choices=("test", "train", "all"), help="default: test where DATA lists one, else all"
+        )
+        options.add_weights(each)
+        each.add_argument("--json", action="store_true", help="print JSON instead of a table")
+        each.add_argument("-o", "--output", type=Path, metavar="FOLDER", help=f"write {files}")
     parsing.add_argument(
         "--proposals",
         choices=options.PROPOSAL_SOURCES,
@@ -68,12 +72,8 @@ def add_arguments(evaluate: argparse.ArgumentParser) -> None:
         help="detect constituents, or simulate them from the annotations (default: %(default)s)",
     )
     parsing.add_argument("--selector", choices=SELECTOR_NAMES, action="append", help="may be repeated (default: all)")
-    options.add_weights(parsing)
     parsing.add_argument(
         "--iou", type=_share, default=0.5, help="the overlap that makes a match (default: %(default)s)"
     )
-    parsing.add_argument("--json", action="store_true", help="print JSON instead of a table")
-    parsing.add_argument(
-        "-o", "--output", type=Path, metavar="FOLDER", help="write results.json and precision-recall.png"
-    )
     parsing.set_defaults(run=options.guarded(_parsing, "evaluation", "eval"))
+    qa_commands.add_evaluation(qa)

@@ -1,12 +1,20 @@
 """What several subcommands share: argument types, options, and the way they fail."""
 
 import argparse
+import math
 import subprocess
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from undiagram.answering import DEFAULT_TIMEOUT, AnswererName
 from undiagram.errors import InputError
 from undiagram.weight_folders import Weights
+
+if TYPE_CHECKING:
+    from undiagram.answering.asking import Asker
 
 PROPOSAL_SOURCES = ("pixels", "simulated")
 
@@ -28,6 +36,41 @@ def add_weights(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--weights", type=_weights, default=Weights(), metavar="DIR", help="use what undiagram train wrote there"
     )
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number of seconds above zero, not {text!r}")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", metavar="NAME",
+        help="a vision-language model for what the graph leaves open: a hub name, a folder, or one of the server's",
+    )  # fmt: skip
+    parser.add_argument("--endpoint", metavar="URL", help="send those questions to this OpenAI-compatible server")
+    parser.add_argument(
+        "--timeout",
+        type=_seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for the server (default: %(default)g)",
+    )
+
+
+def asker(arguments: argparse.Namespace, answerer: AnswererName) -> "Asker":
+    from undiagram.answering.asking import Asker
+
+    return Asker(answerer, arguments.weights, arguments.model, arguments.endpoint, arguments.timeout)
+
+
+def failed(message: str) -> int:
+    from undiagram.formats.common import one_line
+
+    print(one_line(f"undiagram: {message}"), file=sys.stderr)
+    return 1
 
 
 def guarded(step: Callable[[argparse.Namespace], None], work: str, extra: str) -> Callable[[argparse.Namespace], int]:

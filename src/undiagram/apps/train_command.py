@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from undiagram.apps import options
+from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
 from undiagram.weight_folders import DETECTOR, Weights
 
@@ -105,6 +105,10 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector = add_step("detector", _detector, "runs/weights", "train the detector, or resume")
     scorers = add_step("scorers", _scorers, "runs/weights", "fit the scorers of constituents to a trained detector")
     parser = add_step("parser", _parser, "runs/weights", "train the relationship models and the selectors")
+    qa_commands.add_training(
+        add_step("qa", qa_commands.train_qa, "runs/weights", "train DQA-Net, or one of its baselines"),
+        add_step("reader", qa_commands.train_reader, "runs/weights", "train the reasoner's reading of questions"),
+    )
 
     assets.add_argument(
         "--share", type=Path, default="/usr/share", metavar="FOLDER", help="holds Debian's fonts, words and clip art"

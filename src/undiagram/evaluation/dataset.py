@@ -64,6 +64,9 @@ class Sample:
         with reading(self.annotation):
             return to_graph(ai2d_annotation.read(self.annotation.read_bytes()), ParseGraph, size)
 
+    def letters(self) -> dict[str, str]:
+        return ai2d_annotation.read(self.annotation.read_bytes()).letters() if self.annotation else {}
+
     def questions(self) -> list[Question]:
         if not self.question_file:
             return []
@@ -120,11 +123,20 @@ def _categories(path: Path) -> dict[str, str]:
         return validated(dict[str, str], read_json(path.read_bytes())) if path.exists() else {}
 
 
-def read_samples(folder: Path) -> list[Sample]:
+def default_split(folder: Path) -> str:
+    return "test" if (folder / TEST_LIST).exists() else "all"
+
+
+def read_samples(folder: Path, pictures: Path | None = None) -> list[Sample]:
+    """``pictures`` is where they lie, if not in the folder's own ``images``."""
+    if pictures and not pictures.is_dir():
+        raise InputError(f"{pictures}: no such folder")
     if not (folder / "annotations").is_dir() and not (folder / "questions").is_dir():
         cause = "it holds no annotations folder, as AI2D's layout does" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {cause}")
-    images = {path.name: path for path in _files(folder / "images") if path.suffix.lower() in IMAGE_SUFFIXES}
+    images = {
+        path.name: path for path in _files(pictures or folder / "images") if path.suffix.lower() in IMAGE_SUFFIXES
+    }
     by_stem = defaultdict(list)
     for name in images:
         by_stem[_stem(name)].append(name)

@@ -50,6 +50,10 @@ class Annotation(Record):
     text: dict[str, AnnotatedText] = {}
     relationships: dict[str, AnnotatedRelationship]
 
+    def letters(self) -> dict[str, str]:
+        """The letter that stands for each text in a letter question."""
+        return {id_: text.replacement_text for id_, text in self.text.items() if text.replacement_text}
+
 
 def read(content: bytes) -> Annotation:
     """Raises a ValueError of one line."""

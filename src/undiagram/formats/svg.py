@@ -13,18 +13,18 @@ from undiagram.formats.common import one_line
 _BLOB, _CONTAINER, _TEXT, _LINK, _POINTER, _LOOSE = "#0072b2", "#8e44ad", "#009e73", "#d55e00", "#b8860b", "#888888"
 
 
-def _corners(box: Box) -> list[Point]:
+def corners(box: Box) -> list[Point]:
     return [(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])]
 
 
-def _middle(box: Box) -> Point:
+def middle(box: Box) -> Point:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
-def _mark(parent: Element, tag: str, points: Iterable[Point], colour: str, hint: str) -> Element:
-    mark = SubElement(parent, tag, points=" ".join(f"{x:g},{y:g}" for x, y in points), stroke=colour)
-    SubElement(mark, "title").text = one_line(hint)
-    return mark
+def mark(parent: Element, tag: str, points: Iterable[Point], colour: str, hint: str) -> Element:
+    drawn = SubElement(parent, tag, points=" ".join(f"{x:g},{y:g}" for x, y in points), stroke=colour)
+    SubElement(drawn, "title").text = one_line(hint)
+    return drawn
 
 
 def _draw_objects(marks: Element, graph: ParseGraph) -> None:
@@ -33,24 +33,24 @@ def _draw_objects(marks: Element, graph: ParseGraph) -> None:
     roles = {relationship.origin: f" ({relationship.kind})" for relationship in graph.relationships}
     for c in graph.constituents:
         if isinstance(c, Blob):
-            mark = _mark(
+            drawn = mark(
                 marks,
                 "polygon",
                 c.polygon,
                 _CONTAINER if c.is_container else _BLOB,
                 f"{c.id} {c.shape}: {labels.get(c.id, '')}",
             )
-            mark.set("pointer-events", "stroke" if c.is_container else "all")
+            drawn.set("pointer-events", "stroke" if c.is_container else "all")
     for c in graph.constituents:
         if isinstance(c, Text):
-            _mark(marks, "polygon", _corners(c.box), _TEXT, f"{c.id}{roles.get(c.id, '')}: {c.text}").set(
+            mark(marks, "polygon", corners(c.box), _TEXT, f"{c.id}{roles.get(c.id, '')}: {c.text}").set(
                 "pointer-events", "all"
             )
     for label in graph.relationships:
         if label.kind is RelationshipKind.LABEL and label.destination:
-            (x, y), blob = _middle(boxes[label.origin]), boxes[label.destination]
+            (x, y), blob = middle(boxes[label.origin]), boxes[label.destination]
             if not (blob[0] <= x <= blob[2] and blob[1] <= y <= blob[3]):
-                _mark(marks, "polyline", [(x, y), _middle(blob)], _TEXT, f"{label.origin} names {label.destination}")
+                mark(marks, "polyline", [(x, y), middle(blob)], _TEXT, f"{label.origin} names {label.destination}")
 
 
 def _draw_arrows(marks: Element, graph: ParseGraph, pen_width: float) -> None:
@@ -66,19 +66,35 @@ def _draw_arrows(marks: Element, graph: ParseGraph, pen_width: float) -> None:
                 colour = _LINK if use.kind is RelationshipKind.LINK else _POINTER
                 origin, destination = (names.get(str(end), end) for end in (use.origin, use.destination))
                 hint = f"{arrow.id}: {origin} to {destination} ({use.confidence:.2f})"
-            mark = _mark(marks, "polyline", arrow.path, colour, hint)
-            mark.set("stroke-width", f"{1.5 * pen_width:g}")
+            drawn = mark(marks, "polyline", arrow.path, colour, hint)
+            drawn.set("stroke-width", f"{1.5 * pen_width:g}")
             for end in ("marker-end", "marker-start")[: heads.get(arrow.id, 0)]:
-                mark.set(end, f"url(#head-{colour[1:]})")
+                drawn.set(end, f"url(#head-{colour[1:]})")
 
 
-def render(graph: ParseGraph, jpeg: bytes | None) -> str:
+def blank_page(graph: ParseGraph, jpeg: bytes | None, opacity: float) -> tuple[Element, float]:
+    """The picture to draw on, and the width of pen that suits it."""
     width, height = str(graph.canvas.width), str(graph.canvas.height)
-    pen_width = round(max(1, graph.canvas.width / 450, graph.canvas.height / 450), 1)
     svg = Element(
         "svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}", width=width, height=height
     )
     SubElement(svg, "title").text = one_line(graph.title) or "Parsed diagram"
+    SubElement(svg, "rect", width=width, height=height, fill=graph.canvas.color)
+    if jpeg:
+        address = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        SubElement(
+            svg, "image", width=width, height=height, preserveAspectRatio="none", opacity=f"{opacity:g}", href=address
+        )
+    return svg, round(max(1, graph.canvas.width / 450, graph.canvas.height / 450), 1)
+
+
+def as_text(svg: Element) -> str:
+    indent(svg)
+    return tostring(svg, encoding="unicode") + "\n"
+
+
+def render(graph: ParseGraph, jpeg: bytes | None) -> str:
+    svg, pen_width = blank_page(graph, jpeg, opacity=0.6)
     for colour in (_LINK, _POINTER, _LOOSE):
         marker = SubElement(
             svg,
@@ -91,12 +107,7 @@ def render(graph: ParseGraph, jpeg: bytes | None) -> str:
             orient="auto-start-reverse",
         )
         SubElement(marker, "path", d="M0,0 L4,2 L0,4 z", fill=colour)
-    SubElement(svg, "rect", width=width, height=height, fill=graph.canvas.color)
-    if jpeg:
-        address = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-        SubElement(svg, "image", width=width, height=height, preserveAspectRatio="none", opacity="0.6", href=address)
     marks = SubElement(svg, "g", {"fill": "none", "stroke-width": f"{pen_width:g}", "stroke-linejoin": "round"})
     _draw_objects(marks, graph)
     _draw_arrows(marks, graph, pen_width)
-    indent(svg)
-    return tostring(svg, encoding="unicode") + "\n"
+    return as_text(svg)

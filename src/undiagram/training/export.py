@@ -12,7 +12,9 @@ from undiagram.training.network import DeployedDetector, Detector
 from undiagram.weight_folders import DETECTOR
 
 
-def export_onnx(network: nn.Module, example: Tensor, free_axes: dict[int, str], path: Path) -> None:
+def export_onnx(
+    network: nn.Module, example: Tensor, free_axes: dict[int, str], path: Path, metadata: dict[str, str] | None = None
+) -> None:
     # The tracing exporter, unlike the newer one, leaves no source paths in the file.
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -25,6 +27,10 @@ def export_onnx(network: nn.Module, example: Tensor, free_axes: dict[int, str], 
             dynamo=False,
             do_constant_folding=False,  # the weights keep their names; ONNX Runtime folds them as it loads
         )
+    if metadata:
+        model = onnx.load(path)
+        onnx.helper.set_model_props(model, metadata)
+        onnx.save(model, path)
 
 
 def export_detector(detector: Detector, folder: Path) -> None:

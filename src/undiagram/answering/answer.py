@@ -1,0 +1,21 @@
+"""What a question gets."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from undiagram.diagram.constituents import Text
+from undiagram.diagram.view import Edge, Group, Node
+
+Evidence = tuple[Node | Edge | Group | Text, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """``diagram.ask("What eats rabbits?").text``"""
+
+    text: str
+    choice: int | None  # the place of ``text`` among the choices
+    evidence: Evidence  # a Text where it is no node, such as the title
+    reason: str
+    status: Literal["answered", "guess", "unknown"]
+    answerer: Literal["reasoner", "dqa", "model"]

@@ -1,0 +1,169 @@
+"""A parse graph as the answerers use it: things with names, places and arrows between them."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import networkx
+
+from undiagram.answering.answer import Evidence
+from undiagram.answering.names import Name, Names
+from undiagram.answering.words import SAME
+from undiagram.diagram.constituents import Arrow, Text
+from undiagram.diagram.fields import Box, Point
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.relationships import RelationshipKind as Kind
+from undiagram.diagram.view import Edge, Group, Node
+
+_KEY_ENTRY = re.compile(r"(?<![^\s(])\(?([A-Z]|\d{1,2})\s?(?:[).:=]|\s[-–—]|[-–—]\s)\s*(?=[^\W\d]{3})")
+_BARE_LETTER = re.compile(r"\(?([A-Za-z]|\d{1,2})[).:]?")
+
+
+class Unanswerable(Exception):
+    """The diagram does not hold the answer. The message says why."""
+
+
+def middle(box: Box) -> Point:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _gap(first: Box, second: Box) -> float:
+    return math.hypot(*(max(0, first[axis] - second[axis + 2], second[axis] - first[axis + 2]) for axis in (0, 1)))
+
+
+def _key_entries(text: str) -> Iterator[tuple[str, str]]:
+    """The letters and meanings in a key such as "A: egg  B: larva"."""
+    if _KEY_ENTRY.match(text):
+        _, *pieces = _KEY_ENTRY.split(text)
+        yield from ((letter, words.strip(" ,;.")) for letter, words in zip(pieces[::2], pieces[1::2], strict=True))
+
+
+class Knowledge:
+    """``letters`` gives the letter that stands for a text, by the text's id, where an annotation has one."""
+
+    def __init__(self, graph: ParseGraph, letters: Mapping[str, str] | None = None) -> None:
+        self.graph = graph
+        self.texts = {c.id: c for c in graph.constituents if isinstance(c, Text)}
+        self.nodes = {node.id: node for node in graph.nodes}
+        self.things: dict[str, Node | Group | Text] = {**self.texts, **{g.id: g for g in graph.groups}, **self.nodes}
+        # A line with no head runs both ways. Each pair keeps its edges, and those with a head hide the others.
+        self.flow = networkx.DiGraph()
+        for edge in sorted(graph.edges, key=lambda edge: not edge.directed):
+            self._add(edge)
+        self._labels = {
+            id_: thing.text if isinstance(thing, Text) else thing.label for id_, thing in self.things.items()
+        }
+        self._owners = self._owners_of_texts()
+        self.names = Names(list(self._names(letters or {})))
+
+    def _add(self, edge: Edge) -> None:
+        ends = (edge.source, edge.target)
+        if edge.directed or not (self.flow.has_edge(*ends) or self.flow.has_edge(*ends[::-1])):
+            for source, target in (ends,) if edge.directed else (ends, ends[::-1]):
+                self.flow.add_edge(source, target)
+                self.flow[source][target].setdefault("edges", []).append(edge)
+
+    def _owners_of_texts(self) -> dict[str, str]:
+        """The node that each text names. A linked picture with no name takes that of an unlinked neighbour."""
+        nameless = [self.nodes[id_] for id_ in self.flow if id_ in self.nodes and not self.nodes[id_].label]
+        heirs = {}
+        for node in (node for node in self.graph.nodes if node.label and node.id not in self.flow):
+            nearest = min(nameless, key=lambda other: _gap(other.box, node.box), default=None)
+            reach = (node.box[3] - node.box[1]) * (1.5 if node.shape == "text" else 0.3)
+            if node.part_of in self.flow:
+                heirs[node.id] = str(node.part_of)
+            elif nearest and _gap(nearest.box, node.box) < reach:
+                heirs[node.id], self._labels[nearest.id] = nearest.id, node.label
+                nameless.remove(nearest)
+        labelled = {r.origin: r.destination for r in self.graph.relationships if r.kind is Kind.LABEL and r.destination}
+        return heirs | {id_: heirs.get(owner, owner) for id_, owner in labelled.items() if owner in self.things}
+
+    def _names(self, letters: Mapping[str, str]) -> Iterator[Name]:
+        on_arrows = {r.origin for r in self.graph.relationships if r.kind is Kind.DESCRIPTOR}
+        titles, texts_of = self.titles(), defaultdict(list)
+        for id_ in self.texts:
+            texts_of[self._owners.get(id_, id_)].append(id_)
+        lettered = {
+            bare[1]: thing
+            for thing, ids in texts_of.items()
+            for id_ in ids
+            if (bare := _BARE_LETTER.fullmatch(self.texts[id_].text.strip()))
+        }
+        for thing, ids in texts_of.items():
+            names = [
+                Name(self.texts[id_].text.strip(), thing, letters.get(id_, ""), id_ in on_arrows, id_ in titles)
+                for id_ in ids
+            ]
+            if len(names) == 2 and not letters:
+                short, long = sorted(names, key=lambda name: len(name.words))
+                if bare := _BARE_LETTER.fullmatch(short.words):
+                    names = [replace(long, letter=bare[1])]
+            if len(ids) > 1 and self._labels[thing]:
+                names.append(Name(self._labels[thing], thing))
+            for name in names:
+                entries = [] if letters else list(_key_entries(name.words))
+                for letter, words in entries:
+                    yield Name(words, lettered.get(letter, thing), letter)
+                    if letter in lettered and _BARE_LETTER.fullmatch(self._labels[lettered[letter]]):
+                        self._labels[lettered[letter]] = f"{letter} ({words})"
+                if not any(letter in lettered for letter, _ in entries):
+                    yield name
+
+    def label(self, id_: str) -> str:
+        return " ".join(self._labels[id_].split())
+
+    def name(self, id_: str) -> str:
+        return self.label(id_) or f"an unnamed item ({id_})"
+
+    def find(self, called: str, linked: bool = False) -> list[str]:
+        """The things of that name, or with ``linked`` those of them that arrows join."""
+        if linked and not self.flow:
+            raise Unanswerable("No arrows were found in the diagram.")
+        among = [name for name in self.names.all if name.thing in self.flow] if linked else None
+        everywhere, found = self.names.closest(called), self.names.closest(called, among)
+        best = max(everywhere.values(), default=0)
+        if best < SAME:
+            raise Unanswerable(f"Nothing in the diagram is called “{called}”.")
+        if max(found.values(), default=0) < max(SAME, best - 0.2):
+            raise Unanswerable(f"No arrow was found at “{next(iter(everywhere)).words}”.")
+        return list(dict.fromkeys(name.thing for name in found))
+
+    def one_of(self, called: tuple[str, ...], linked: bool = True) -> list[str]:
+        """The things for one argument, which the reader may have tagged in pieces."""
+        if not called:
+            raise Unanswerable("The question names nothing that was recognised.")
+        closeness = Counter(
+            {text: max(self.names.closest(text).values(), default=0) for text in (" ".join(called), *called)}
+        )
+        return self.find(max(closeness, key=lambda text: (round(closeness[text], 1), len(text))), linked)
+
+    def edges(self, source: str, target: str) -> list[Edge]:
+        edges: list[Edge] = self.flow.get_edge_data(source, target, {}).get("edges", [])
+        return edges
+
+    def is_directed(self, source: str, target: str) -> bool:
+        return any(edge.directed for edge in self.edges(source, target))
+
+    def evidence(self, *ids: str) -> Evidence:
+        """The things, and the edges between each and the next."""
+        edges = [edge for a, b in pairwise(ids) for edge in self.edges(a, b) or self.edges(b, a)]
+        return (*(self.things[id_] for id_ in ids), *edges)
+
+    def each(self, ids: Iterable[str]) -> Evidence:
+        return tuple(self.things[id_] for id_ in ids)
+
+    def titles(self) -> list[str]:
+        return [r.origin for r in self.graph.relationships if r.kind is Kind.TITLE]
+
+    def places(self) -> dict[str, Point]:
+        """Where each named node is. A label with a leader line is where that points."""
+        places = {id_: middle(node.box) for id_, node in self.nodes.items() if node.label}
+        paths = {c.id: c.path for c in self.graph.constituents if isinstance(c, Arrow)}
+        for r in self.graph.relationships:
+            if r.kind is Kind.POINTER and r.origin in places:
+                path, here = paths[str(r.connector)], places[r.origin]
+                places[r.origin] = max(path[0], path[-1], key=lambda end: math.dist(end, here))  # noqa: B023
+        return places

@@ -1,0 +1,92 @@
+"""Finds the things of a diagram by what a question calls them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from undiagram.answering.words import SAME, folded, likeness, phrase, plain
+
+_LETTER = re.compile(r"\W*(?:(?:letter|label|stage|step|part|point|phase|number|at)\s+)*\W*(\w{1,2})\W*", re.IGNORECASE)
+_LONGEST_MENTION = 48  # tokens
+_MARGIN = 0.05
+
+
+@dataclass(frozen=True)
+class Name:
+    words: str
+    thing: str  # the id of the node, group or text that it names
+    letter: str = ""  # stands for it in a key
+    is_on_arrow: bool = False
+    is_title: bool = False
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int  # tokens
+    end: int
+    name: Name
+
+
+class Names:
+    def __init__(self, names: Sequence[Name]) -> None:
+        self.all = [name for name in names if phrase(name.words).key]
+        self.by_letter = {name.letter.casefold(): name for name in reversed(names) if name.letter}
+        self._keys = {phrase(name.words).key for name in self.all}
+        self.words = {word for name in self.all for word in phrase(name.words).words}
+
+    def lettered(self, text: str) -> Name | None:
+        """The name whose letter the text is."""
+        letter = _LETTER.fullmatch(text)
+        is_a_name = len(phrase(text).key) > 2 and phrase(text).key in self._keys  # a node may be called "Stage B"
+        return self.by_letter.get(letter[1].casefold()) if letter and not is_a_name else None
+
+    def spelled_out(self, text: str) -> str:
+        name = self.lettered(text)
+        return name.words if name else text
+
+    def closest(self, text: str, among: Sequence[Name] | None = None) -> dict[Name, float]:
+        """The names that fit best, with their likeness, which may be below ``SAME``."""
+        among = self.all if among is None else among
+        if (name := self.lettered(text)) and name in among:
+            return {name: 1.0}
+        scores = {name: likeness(text, name.words) for name in among}
+        best = max(scores.values(), default=0)
+        if best < SAME and (letter := _LETTER.fullmatch(text)) and letter[1] != text:
+            return self.closest(letter[1], among)
+        return {name: score for name, score in scores.items() if score > max(0.25, best - _MARGIN * (best < 1) - 1e-9)}
+
+    def mentions(self, tokens: Sequence[str]) -> list[Mention]:
+        """The runs of tokens that spell a whole name, give or take a slip in five letters. None overlap."""
+        taken: set[int] = set()
+        found = []
+        for _, mention in sorted(self._possible_mentions(tokens), key=lambda scored: -scored[0]):
+            if taken.isdisjoint(span := range(mention.start, mention.end)):
+                taken.update(span)
+                found.append(mention)
+        return found
+
+    def _possible_mentions(self, tokens: Sequence[str]) -> Iterator[tuple[float, Mention]]:
+        # A question that repeats the title is only saying which diagram it means.
+        names = [name for name in self.all if not name.is_title]
+        words, keys = [plain(token) for token in tokens], [folded(phrase(name.words).key) for name in names]
+        longest = 1.3 * max(map(len, keys), default=0)
+        runs = {}
+        for start in (start for start, word in enumerate(words) if word):
+            run = ""
+            for end, word in enumerate(words[start : start + _LONGEST_MENTION], start + 1):
+                if len(run := run + word) > longest:
+                    break
+                if word:
+                    runs[start, end] = folded(run)
+        if not runs:
+            return
+        lengths = np.array([len(key) for key in keys])
+        slips = process.cdist(list(runs.values()), keys, scorer=OSA.distance, dtype=np.int16)
+        gains = np.where(slips <= lengths // 5, lengths - 2.5 * slips, 0)
+        for (start, end), gain, best in zip(runs, gains.max(axis=1), gains.argmax(axis=1), strict=True):
+            if gain > 0:
+                yield float(gain), Mention(start, end, names[best])

@@ -1,0 +1,153 @@
+"""``undiagram eval qa`` and ``undiagram train qa``, which read the same folders of questions."""
+
+import argparse
+import json
+import os
+import random
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from undiagram.answering import ANSWERER_NAMES
+from undiagram.apps import options
+from undiagram.formats import write_file
+from undiagram.weight_folders import ANSWERING, READER, Weights
+
+if TYPE_CHECKING:
+    from undiagram.evaluation.cases import Casebook
+    from undiagram.evaluation.dataset import Question, Sample
+
+_INPUTS = ("facts", "question", "image", "ocr", "image+ocr")
+_EPOCHS = {"quick": 12, "paper": 100}
+
+
+def _askable(casebook: "Casebook") -> "list[tuple[Sample, Question]]":
+    questions, lacks = casebook.questions()
+    for lack, count in lacks.items():
+        print(f"undiagram: left out questions with {lack}: {count}", file=sys.stderr)
+    return questions
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from undiagram.answering.vision_language import consult
+    from undiagram.evaluation import answers
+    from undiagram.evaluation.cases import Casebook
+    from undiagram.evaluation.dataset import default_split
+
+    is_model_alone, has_choices = arguments.answerer == "model", not arguments.no_choices
+    asker = options.asker(arguments, "reasoner" if is_model_alone else arguments.answerer)
+    if is_model_alone and not asker.has_model:
+        raise argparse.ArgumentTypeError("--answerer model needs --model or --endpoint")
+    casebook = Casebook(
+        arguments.data, arguments.split or default_split(arguments.data), arguments.parses, arguments.images,
+        arguments.hide_labels, is_model_alone or bool(arguments.images), arguments.weights,
+    )  # fmt: skip
+    questions = _askable(casebook)
+    if arguments.limit:
+        questions = random.Random(0).sample(questions, min(arguments.limit, len(questions)))
+    if arguments.output:
+        arguments.output.mkdir(parents=True, exist_ok=True)
+    marks = []
+    asked = ((case, question) for case in casebook.cases(questions) for question in case.questions)
+    for case, question in tqdm(asked, total=len(questions), unit="question", disable=None):
+        matter = (case.knowledge, case.jpeg, question.text, question.choices if has_choices else ())
+        answer = consult(asker.reply, *matter, description="") if is_model_alone else asker.ask(*matter)
+        marks.append(answers.marked(case, question, answer, has_choices))
+    settings = {
+        "split": casebook.split,
+        "parses": casebook.parses,
+        "answerer": arguments.answerer,
+        "model": arguments.model,
+    }
+    results = settings | {"hide_labels": casebook.hides_labels, "choices": has_choices} | answers.results(marks)
+    as_json = json.dumps(results, indent=1) + "\n"
+    print(as_json if arguments.json else answers.table(results), end="")
+    if arguments.output:
+        write_file(arguments.output / "results.json", as_json)
+
+
+def train_qa(arguments: argparse.Namespace) -> None:
+    from undiagram.evaluation.cases import Casebook
+    from undiagram.training.dqa_trainer import Plan, train_dqa
+    from undiagram.training.generated_questions import generated_cases
+
+    if arguments.data:
+        needs_pictures = "image" in arguments.inputs or bool(arguments.images)
+        casebook = Casebook(
+            arguments.data, "train", arguments.parses, arguments.images, arguments.hide_labels, needs_pictures,
+            Weights(arguments.output),
+        )  # fmt: skip
+        cases = casebook.cases(_askable(casebook))
+    elif "image" in arguments.inputs:
+        raise argparse.ArgumentTypeError("generated questions have no pictures, so this baseline needs DATA")
+    else:
+        cases = generated_cases(arguments.graphs, arguments.seed)
+    epochs = arguments.epochs or _EPOCHS[arguments.preset]
+    plan = Plan(
+        arguments.inputs, arguments.preset == "paper", epochs, arguments.glove, arguments.image_encoder, arguments.seed
+    )
+    print(f"undiagram: questions learned from: {train_dqa(cases, arguments.output / ANSWERING, plan)}", file=sys.stderr)
+
+
+def train_reader(arguments: argparse.Namespace) -> None:
+    from undiagram.training import reader_trainer
+
+    path = arguments.output / ANSWERING / READER
+    path.parent.mkdir(parents=True, exist_ok=True)
+    reader_trainer.train_reader(path, arguments.wordings, arguments.seed, os.cpu_count() or 1)
+
+
+def _add_cases(parser: argparse.ArgumentParser, default_parses: str) -> None:
+    parser.add_argument(
+        "--parses", choices=("true", "labels", "pixels"), default=default_parses,
+        help="annotations; those or else texts.json; or parse the pictures (default: %(default)s)",
+    )  # fmt: skip
+    parser.add_argument("--images", type=Path, metavar="FOLDER", help="use only diagrams whose picture is there")
+    parser.add_argument(
+        "--hide-labels", action="store_true", help="for letter questions, keep a true parse's words back"
+    )
+
+
+def add_evaluation(qa: argparse.ArgumentParser) -> None:
+    _add_cases(qa, "true")
+    qa.add_argument(
+        "--answerer", choices=(*ANSWERER_NAMES, "model"), default="reasoner",
+        help="model is the model alone, with no parse (default: %(default)s)",
+    )  # fmt: skip
+    options.add_model(qa)
+    qa.add_argument("--no-choices", action="store_true", help="ask without the choices")
+    qa.add_argument("--limit", type=options.positive, metavar="N", help="ask a fixed sample of N questions")
+    qa.set_defaults(run=options.guarded(evaluate, "evaluation", "train"))
+
+
+def add_training(qa: argparse.ArgumentParser, reader: argparse.ArgumentParser) -> None:
+    qa.add_argument(
+        "data", nargs="?", type=Path, metavar="DATA", help="a folder in AI2D's layout (default: generated questions)"
+    )
+    _add_cases(qa, "labels")
+    qa.add_argument(
+        "--inputs",
+        choices=_INPUTS,
+        default="facts",
+        help="facts is DQA-Net, the others its baselines (default: %(default)s)",
+    )
+    qa.add_argument("--preset", choices=_EPOCHS, default="quick", help="the schedule (default: %(default)s)")
+    qa.add_argument(
+        "--epochs", type=options.positive, help=f"default: {_EPOCHS['quick']}, or {_EPOCHS['paper']} for the paper's"
+    )
+    qa.add_argument(
+        "--glove", type=Path, metavar="FILE", help="word vectors as text (default: those of a small hub model)"
+    )
+    qa.add_argument(
+        "--image-encoder", default="resnet18.a1_in1k", metavar="NAME", help="a timm model (default: %(default)s)"
+    )
+    qa.add_argument(
+        "--graphs", type=options.positive, default=12_000, help="how many to generate (default: %(default)s)"
+    )
+    reader.add_argument(
+        "--wordings", type=options.positive, default=600_000, help="how many to generate (default: %(default)s)"
+    )
+    for each in (qa, reader):
+        each.add_argument("--seed", type=int, default=0, help="default: %(default)s")
