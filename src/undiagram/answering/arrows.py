@@ -7,7 +7,7 @@ import networkx
 
 from undiagram.answering import findings
 from undiagram.answering.choices import Choice
-from undiagram.answering.findings import Finding, Support, joined, strongest
+from undiagram.answering.findings import DOUBTFUL, Finding, Support, joined, strongest
 from undiagram.answering.knowledge import Knowledge, Unanswerable, middle
 from undiagram.answering.reading import Reading
 from undiagram.answering.words import SAME, likeness, listed, phrase
@@ -23,7 +23,7 @@ def direction(knowledge: Knowledge, source: str, target: str) -> float:
         return 1.0
     (x0, y0), (x1, y1) = (middle(knowledge.things[id_].box) for id_ in (source, target))
     x, y = knowledge.graph.canvas.width / 2, knowledge.graph.canvas.height / 2
-    return 0.62 if (x0 - x) * (y1 - y) > (y0 - y) * (x1 - x) else 0.52
+    return DOUBTFUL if (x0 - x) * (y1 - y) > (y0 - y) * (x1 - x) else DOUBTFUL - 0.1
 
 
 def _steps_from(knowledge: Knowledge, starts: list[str], steps: int, forward: bool) -> dict[str, Support]:
@@ -126,7 +126,8 @@ def upstream(knowledge: Knowledge, reading: Reading) -> Finding:
 
 
 def branch(knowledge: Knowledge, reading: Reading) -> Finding:
-    called = " ".join(reading.label)
+    if not (called := " ".join(reading.label)):
+        return next_(knowledge, reading)
     starts = knowledge.one_of(reading.a) if reading.a else list(knowledge.flow)
     edges = [edge for ends in knowledge.flow.out_edges(starts) for edge in knowledge.edges(*ends)]
     taken, strength = _edges_labelled(knowledge, called, edges), 1.0
@@ -167,10 +168,10 @@ def arrow_label(knowledge: Knowledge, reading: Reading) -> Finding:
 
 
 def shortest_path(knowledge: Knowledge, pairs: list[tuple[str, str]]) -> list[str]:
-    """Empty where there is none."""
-    paths = [
-        networkx.shortest_path(knowledge.flow, *pair) for pair in pairs if networkx.has_path(knowledge.flow, *pair)
-    ]
+    """Empty where there is none. From a node to itself, it is a loop."""
+    flow = knowledge.flow
+    legs = [([a], near, b) if a == b else ([], a, b) for a, b in pairs for near in (flow[a] if a == b else (a,))]
+    paths = [head + networkx.shortest_path(flow, a, b) for head, a, b in legs if networkx.has_path(flow, a, b)]
     return min(paths, key=len, default=[])
 
 

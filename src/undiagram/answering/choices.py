@@ -19,7 +19,8 @@ class Choice:
     def named(self, called: str) -> dict[str, float]:
         """How surely the words name each thing. Close is as good as exact, but for a tie."""
         closest = self.knowledge.names.closest(called)
-        return {name.thing: 0.9 + 0.1 * score if score >= SAME else score for name, score in closest.items()}
+        named = {name.thing: 0.9 + 0.1 * score if score >= SAME else score for name, score in closest.items()}
+        return {self.knowledge.stand_ins.get(id_, id_): sureness for id_, sureness in named.items()} | named
 
     @cached_property
     def is_a_name(self) -> bool:

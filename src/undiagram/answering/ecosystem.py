@@ -38,7 +38,11 @@ class Ecosystem:
         if not knowledge.flow:
             raise Unanswerable("No arrows were found in the diagram.")
         self._knowledge = knowledge
-        self.levels = {id_: level_of(knowledge.label(id_)) for id_ in (*knowledge.nodes, *knowledge.flow)}
+        self.levels = {
+            id_: level_of(knowledge.label(id_))
+            for id_ in (*knowledge.nodes, *knowledge.flow)
+            if id_ not in knowledge.stand_ins
+        }
         headed = [ends for ends in knowledge.flow.edges if knowledge.is_directed(*ends) and ends[0] != ends[1]]
         rises = [self._rise(*ends) for ends in headed]
         self.web = networkx.DiGraph(ends[::-1] if rises.count(-1) > 2 * rises.count(1) + 1 else ends for ends in headed)

@@ -1,6 +1,6 @@
 """Operations that read arrows as meals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from undiagram.answering import findings
@@ -35,11 +35,22 @@ def names_of(knowledge: Knowledge, groups: list[list[str]]) -> str:
     return listed(list(dict.fromkeys(knowledge.name(id_) for group in groups for id_ in group)))
 
 
+def _two_meals_away(
+    knowledge: Knowledge, reading: Reading, group: list[str], onward: Mapping[str, Iterable[str]]
+) -> Finding:
+    chains = [(id_, near, far) for id_ in group for near in onward[id_] for far in onward[near]]
+    members = {chain[-1]: Support(1, knowledge.evidence(*chain)) for chain in chains}
+    heading = f"Two meals from {names_of(knowledge, [group])}"
+    return findings.things(knowledge, reading, members, heading, knowledge.each(group))
+
+
 def _meals(knowledge: Knowledge, reading: Reading, is_upward: bool) -> Finding:
     """Of several names, what all of them share comes first."""
     ecosystem = Ecosystem(knowledge)
     groups = populations(knowledge, ecosystem, reading.a)
     onward, back = (ecosystem.web.succ, ecosystem.web.pred) if is_upward else (ecosystem.web.pred, ecosystem.web.succ)
+    if reading.number:
+        return _two_meals_away(knowledge, reading, groups[0], onward)
     per_name = []
     for group in groups:
         members = {other: Support(0.12, knowledge.evidence(id_, other)) for id_ in group for other in back[id_]}

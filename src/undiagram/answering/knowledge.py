@@ -56,7 +56,7 @@ class Knowledge:
         self._labels = {
             id_: thing.text if isinstance(thing, Text) else thing.label for id_, thing in self.things.items()
         }
-        self._owners = self._owners_of_texts()
+        self.stand_ins = self._stand_ins()
         self.names = Names(list(self._names(letters or {})))
 
     def _add(self, edge: Edge) -> None:
@@ -66,26 +66,27 @@ class Knowledge:
                 self.flow.add_edge(source, target)
                 self.flow[source][target].setdefault("edges", []).append(edge)
 
-    def _owners_of_texts(self) -> dict[str, str]:
-        """The node that each text names. A linked picture with no name takes that of an unlinked neighbour."""
+    def _stand_ins(self) -> dict[str, str]:
+        """For a named node with no arrows, the linked one that it is a part of, or a nameless one beside it."""
         nameless = [self.nodes[id_] for id_ in self.flow if id_ in self.nodes and not self.nodes[id_].label]
-        heirs = {}
+        stand_ins = {}
         for node in (node for node in self.graph.nodes if node.label and node.id not in self.flow):
             nearest = min(nameless, key=lambda other: _gap(other.box, node.box), default=None)
             reach = (node.box[3] - node.box[1]) * (1.5 if node.shape == "text" else 0.3)
             if node.part_of in self.flow:
-                heirs[node.id] = str(node.part_of)
+                stand_ins[node.id] = str(node.part_of)
             elif nearest and _gap(nearest.box, node.box) < reach:
-                heirs[node.id], self._labels[nearest.id] = nearest.id, node.label
+                stand_ins[node.id], self._labels[nearest.id] = nearest.id, node.label
                 nameless.remove(nearest)
-        labelled = {r.origin: r.destination for r in self.graph.relationships if r.kind is Kind.LABEL and r.destination}
-        return heirs | {id_: heirs.get(owner, owner) for id_, owner in labelled.items() if owner in self.things}
+        return stand_ins
 
     def _names(self, letters: Mapping[str, str]) -> Iterator[Name]:
         on_arrows = {r.origin for r in self.graph.relationships if r.kind is Kind.DESCRIPTOR}
         titles, texts_of = self.titles(), defaultdict(list)
+        labels = (r for r in self.graph.relationships if r.kind is Kind.LABEL and r.destination in self.things)
+        owners = {r.origin: str(r.destination) for r in labels}
         for id_ in self.texts:
-            texts_of[self._owners.get(id_, id_)].append(id_)
+            texts_of[owners.get(id_, id_)].append(id_)
         lettered = {
             bare[1]: thing
             for thing, ids in texts_of.items()
@@ -122,14 +123,17 @@ class Knowledge:
         """The things of that name, or with ``linked`` those of them that arrows join."""
         if linked and not self.flow:
             raise Unanswerable("No arrows were found in the diagram.")
-        among = [name for name in self.names.all if name.thing in self.flow] if linked else None
+        stand_ins = self.stand_ins if linked else {}
+        among = (
+            [name for name in self.names.all if name.thing in self.flow or name.thing in stand_ins] if linked else None
+        )
         everywhere, found = self.names.closest(called), self.names.closest(called, among)
         best = max(everywhere.values(), default=0)
         if best < SAME:
             raise Unanswerable(f"Nothing in the diagram is called “{called}”.")
         if max(found.values(), default=0) < max(SAME, best - 0.2):
             raise Unanswerable(f"No arrow was found at “{next(iter(everywhere)).words}”.")
-        return list(dict.fromkeys(name.thing for name in found))
+        return list(dict.fromkeys(stand_ins.get(name.thing, name.thing) for name in found))
 
     def one_of(self, called: tuple[str, ...], linked: bool = True) -> list[str]:
         """The things for one argument, which the reader may have tagged in pieces."""

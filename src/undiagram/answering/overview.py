@@ -1,5 +1,6 @@
 """Operations on the whole graph: its ends, its order and its size."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,8 +9,8 @@ import networkx
 from undiagram.answering import findings
 from undiagram.answering.arrows import claimed_sequence, direction
 from undiagram.answering.choices import Choice
-from undiagram.answering.findings import Finding, Support, joined
-from undiagram.answering.knowledge import Knowledge, Unanswerable, middle
+from undiagram.answering.findings import DOUBTFUL, Finding, Support, joined
+from undiagram.answering.knowledge import Knowledge, Unanswerable
 from undiagram.answering.lexicon import stage_of
 from undiagram.answering.reading import Reading
 from undiagram.answering.words import number_in, phrase
@@ -24,12 +25,12 @@ def _one_way(knowledge: Knowledge) -> networkx.DiGraph:
         raise Unanswerable("No arrows were found in the diagram.")
     flow = networkx.DiGraph()
     flow.add_nodes_from(knowledge.flow)
-    flow.add_edges_from((a, b) for a, b in knowledge.flow.edges if a != b and direction(knowledge, a, b) > 0.6)
+    flow.add_edges_from((a, b) for a, b in knowledge.flow.edges if a != b and direction(knowledge, a, b) >= DOUBTFUL)
     return flow
 
 
 def _sureness(knowledge: Knowledge) -> float:
-    return 1.0 if any(edge.directed for edge in knowledge.graph.edges) else 0.6
+    return 1.0 if any(edge.directed for edge in knowledge.graph.edges) else DOUBTFUL
 
 
 def _around(knowledge: Knowledge, id_: str) -> Support:
@@ -42,7 +43,7 @@ def _around(knowledge: Knowledge, id_: str) -> Support:
 def _start(knowledge: Knowledge, flow: networkx.DiGraph) -> tuple[str, float]:
     """Where counting begins, and how surely. A cycle has no source, so its names have to tell."""
 
-    def rank(id_: str) -> tuple[int, float]:
+    def rank(id_: str) -> tuple[float, float]:
         label = knowledge.label(id_)
         is_source = not flow.pred[id_]
         hints = (
@@ -52,12 +53,11 @@ def _start(knowledge: Knowledge, flow: networkx.DiGraph) -> tuple[str, float]:
             number_in(label) == 1,
             is_source,
         )
-        return next((place for place, hint in enumerate(hints) if hint), len(hints)), middle(knowledge.things[id_].box)[
-            1
-        ]
+        best_hint = next((place for place, hint in enumerate(hints) if hint), math.inf)
+        return best_hint, knowledge.things[id_].box[1]
 
     start = min(max(networkx.weakly_connected_components(flow), key=len), key=lambda id_: (rank(id_), id_))
-    return start, _sureness(knowledge) if rank(start)[0] < 5 else 0.55
+    return start, _sureness(knowledge) if rank(start)[0] < math.inf else DOUBTFUL
 
 
 def _ordered(knowledge: Knowledge) -> tuple[dict[str, int], Support]:
@@ -159,7 +159,7 @@ def count_items(knowledge: Knowledge, reading: Reading) -> Finding:
         raise Unanswerable("No items were found in the diagram.")
     parts = [len(part) for part in networkx.weakly_connected_components(knowledge.flow)]
     others = [*parts, len(knowledge.flow), len(named), sum(bool(knowledge.label(id_)) for id_ in ids)]
-    support = Support(1 if knowledge.flow and len(parts) == 1 else 0.75 if knowledge.flow else 0.6, knowledge.each(ids))
+    support = Support(1 if knowledge.flow else DOUBTFUL, knowledge.each(ids))
     return findings.count(len(ids), f"Items in the diagram: {len(ids)}.", support, others)
 
 

@@ -1,20 +1,25 @@
 """Wording to operation: what a question asks or a choice says, as the reader network judges it."""
 
 import json
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import permutations, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from undiagram.answering.names import Names
-from undiagram.answering.tokens import Vocabulary, tokenized
+from undiagram.answering.tokens import Token, Vocabulary, tokenized
+from undiagram.answering.words import phrase
 from undiagram.detection.runtime import Model
 from undiagram.errors import InputError
 
 TAGS = ("", "a", "b", "label")
 _LEAST_LIKELY = 0.02
+_MOST_SPANS = 6
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,51 @@ class Reading:
     outcome: str = ""  # the same for what follows
 
 
+@dataclass(frozen=True)
+class _Span:
+    text: str
+    chances: NDArray[np.floating]  # of each tag
+
+    @property
+    def tag(self) -> str:
+        return TAGS[self.chances.argmax()]
+
+
+def _spans(text: str, tokens: list[Token], chances: NDArray[np.floating]) -> list[_Span]:
+    """What could be an argument: each name of the diagram, and each run of words that has one tag."""
+    runs: list[list[int]] = []
+    for place, token in enumerate(tokens[1:], 1):
+        tag, previous = chances[place].argmax(), runs[-1][-1] if runs else -1
+        if previous == place - 1 and (token.continues_a_name or 0 != tag == chances[previous].argmax()):
+            runs[-1].append(place)
+        elif tag or token.is_in_a_name or chances[place, 0] < 0.9:
+            runs.append([place])
+    spans = [_Span(text[tokens[run[0]].start : tokens[run[-1]].end], chances[run].mean(axis=0)) for run in runs]
+    return [span for span in spans if phrase(span.text).key]
+
+
+def _arguments(spans: list[_Span], needed: list[str]) -> dict[str, tuple[str, ...]]:
+    """The spans by their tags. Where that leaves the operation short, the likeliest way to fill it."""
+    tagged = {tag: tuple(span.text for span in spans if span.tag == tag) for tag in TAGS[1:]}
+    if all(tagged[tag] for tag in needed) or len(spans) < len(needed):
+        return tagged
+
+    def chance(picked: tuple[_Span, ...]) -> float:
+        return math.prod(float(span.chances[TAGS.index(tag)]) for span, tag in zip(picked, needed, strict=True))
+
+    likeliest = sorted(spans, key=lambda span: float(span.chances[0]))[:_MOST_SPANS]
+    picked = max(permutations(likeliest, len(needed)), key=chance)
+    return {tag: (span.text,) for span, tag in zip(picked, needed, strict=True)} if chance(picked) > 1e-3 else tagged
+
+
 class Reader:
     def __init__(self, path: Path) -> None:
         self._model = Model(path, threads=1)
-        if not {"words", "heads"} <= (metadata := self._model.metadata).keys():
+        if not {"words", "heads", "needs"} <= (metadata := self._model.metadata).keys():
             raise InputError(f"{path}: the model was not trained for this job")
         self._vocabulary = Vocabulary(json.loads(metadata["words"]))
         self._heads: dict[str, list[str]] = json.loads(metadata["heads"])
+        self._needs: dict[str, list[str]] = json.loads(metadata["needs"])
 
     def read(self, text: str, names: Names, is_choice: bool = False) -> list[Reading]:
         """The likeliest reading first, then those with another operation."""
@@ -49,20 +92,15 @@ class Reader:
         sizes = [len(values) for values in self._heads.values()]
         *judged, tags = np.split(self._model(self._vocabulary.encoded(tokens)[None])[0], np.cumsum(sizes))
         chances = dict(zip(self._heads, judged, strict=True))
-        spans: dict[str, tuple[str, ...]] = dict.fromkeys(TAGS, ())
-        tagged = zip(tags.reshape(len(tokens), -1).argmax(axis=1)[1:], tokens[1:], strict=True)
-        for tag, run in groupby(tagged, key=lambda pair: TAGS[pair[0]]):
-            members = [token for _, token in run]
-            spans[tag] += (text[members[0].start : members[-1].end],)
-        del spans[""]
         attributes = {head: values[chances[head].argmax()] for head, values in self._heads.items()}
-        likeliest = Reading(probability=0, **attributes, **spans)  # type: ignore[arg-type]
+        spans = _spans(text, tokens, tags.reshape(len(tokens), -1))
         ranked = sorted(zip(chances["operation"].tolist(), self._heads["operation"], strict=True), reverse=True)
-        return [
-            replace(likeliest, operation=operation, probability=chance)
-            for place, (chance, operation) in enumerate(ranked)
-            if place == 0 or chance > _LEAST_LIKELY
-        ]
+        readings = []
+        for chance, operation in takewhile(lambda each: each is ranked[0] or each[0] > _LEAST_LIKELY, ranked):
+            fields: dict[str, Any] = attributes | _arguments(spans, self._needs.get(operation, []))
+            fields.update(operation=operation, probability=chance)
+            readings.append(Reading(**fields))
+        return readings
 
 
 @cache

@@ -26,7 +26,17 @@ class Token:
     word: str
     start: int  # characters
     end: int
-    flags: tuple[bool, ...] = (False,) * FLAGS
+    flags: tuple[bool, ...] = (
+        False,
+    ) * FLAGS  # in a name, begins it, on an arrow, a key's letter, a name's word, capital
+
+    @property
+    def is_in_a_name(self) -> bool:
+        return self.flags[0]
+
+    @property
+    def continues_a_name(self) -> bool:
+        return self.flags[0] and not self.flags[1]
 
 
 def _runs(text: str, matches: Sequence[re.Match[str]], names: Names) -> dict[int, tuple[int, bool, bool]]:
@@ -78,11 +88,11 @@ class Vocabulary:
             for known in (plain(word), f"{word}s", word.removesuffix("d"), word.removesuffix("ed")):
                 if known in self._numbers:
                     return self._numbers[known]
-            nearest = process.extractOne(word, self.words, scorer=OSA.distance, score_cutoff=(len(word) - 1) // 4)
+            nearest = process.extractOne(word, self.words, scorer=OSA.distance, score_cutoff=len(word) // 5)
             if nearest and nearest[0][0] == word[0]:
                 return self._numbers[nearest[0]]
         return self._numbers[UNKNOWN]
 
     def encoded(self, tokens: Sequence[Token]) -> NDArray[np.int16]:
         """Shape (tokens, 1 + FLAGS): the number of each word, or of the one that it misspells, then its flags."""
-        return np.array([(self._number(token.word, token.flags[0]), *token.flags) for token in tokens], np.int16)
+        return np.array([(self._number(token.word, token.is_in_a_name), *token.flags) for token in tokens], np.int16)

@@ -147,7 +147,7 @@ def add_training(qa: argparse.ArgumentParser, reader: argparse.ArgumentParser) -
         "--graphs", type=options.positive, default=12_000, help="how many to generate (default: %(default)s)"
     )
     reader.add_argument(
-        "--wordings", type=options.positive, default=600_000, help="how many to generate (default: %(default)s)"
+        "--wordings", type=options.positive, default=700_000, help="how many to generate (default: %(default)s)"
     )
     for each in (qa, reader):
         each.add_argument("--seed", type=int, default=0, help="default: %(default)s")

@@ -122,7 +122,7 @@ _SMALL_WORDS = [
     "where",
 ]  # noqa: SIM905
 _QUOTES = {("", ""): 12, ('"', '"'): 2, ("'", "'"): 2, ("“", "”"): 0.3}
-_VOCABULARY_DRAWS = 150_000
+_VOCABULARY_DRAWS, _COMMON_WORDS = 150_000, 700
 
 
 @dataclass(frozen=True)
@@ -144,13 +144,18 @@ def _drawn(dice: Dice) -> tuple[Wording, bool]:
     (operation,) = dice.choices(list(entries), [1 + entry.count("\n") for entry in entries.values()])
     if not is_choice and operation in grammar.paraphrases and dice.chance(0.4):
         entries = grammar.paraphrases
-    wording = grammar.draw(entries[operation], dice) if is_choice else grammar.framed(entries[operation], dice)
+    # People are mostly briefer than the grammar.
+    draws = [
+        (grammar.draw if is_choice else grammar.framed)(entries[operation], dice)
+        for _ in range(dice.choice((1, 1, 1, 3)))
+    ]
+    wording = min(draws, key=lambda wording: len(str(wording.pieces)))
     wording.attributes["operation"] = operation
     return wording, is_choice
 
 
 def survey(seed: int) -> tuple[list[str], dict[str, list[str]]]:
-    """The grammar's words, and the values of each attribute."""
+    """The grammar's words with the commonest first, and the values of each attribute."""
     dice, words, heads = Dice(seed), Counter[str](), dict[str, set[str]]()
     for _ in range(_VOCABULARY_DRAWS):
         wording, _ = _drawn(dice)
@@ -160,14 +165,16 @@ def survey(seed: int) -> tuple[list[str], dict[str, list[str]]]:
         for head, value in wording.attributes.items():
             heads.setdefault(head, set() if head == "operation" else {""}).add(value)
     words.update([*_SMALL_WORDS, *_grammar().synonyms])
-    return [*SPECIAL_WORDS, *sorted(words)], {head: sorted(values) for head, values in sorted(heads.items())}
+    return [*SPECIAL_WORDS, *(word for word, _ in words.most_common())], {
+        head: sorted(values) for head, values in sorted(heads.items())
+    }
 
 
 class _Writer:
     def __init__(self, vocabulary: Vocabulary, dice: Dice) -> None:
         self._vocabulary, self._dice, self._grammar = vocabulary, dice, _grammar()
         self._known = [word for word in vocabulary.words if word.isalpha()]
-        self._nouns = [*LEVELS, *STAGES]
+        self._nouns, self._rare = [*LEVELS, *STAGES], set(self._known[_COMMON_WORDS:])
 
     def _strange_word(self) -> str:
         return "".join(self._dice.choices(string.ascii_lowercase, k=self._dice.randint(3, 9)))
@@ -182,9 +189,13 @@ class _Writer:
             return dice.choice("AAABCDEFGHIKabcd123")
         if slot == "label" and dice.chance(0.8):
             return dice.choice(_ARROW_LABELS)
-        match dice.weighted({"noun": 8, "pair": 3, "confusable": 2, "sentence": 3, "formula": 1, "letter": 0.5}):
+        match dice.weighted(
+            {"noun": 7, "word": 2, "pair": 3, "confusable": 2, "sentence": 3, "formula": 1, "letter": 0.5}
+        ):
             case "noun":
                 name = dice.choice(self._nouns) + dice.choice(("", "", "s"))
+            case "word":
+                name = dice.choice(self._known[_COMMON_WORDS // 2 :]) if dice.chance(0.5) else self._strange_word()
             case "pair":
                 first = dice.choice(self._known) if dice.chance(0.15) else self._strange_word()
                 name = f"{first} {dice.choice((self._strange_word(), dice.choice(self._nouns)))}"
@@ -205,6 +216,8 @@ class _Writer:
         for word in text.split(" "):
             if word in self._grammar.synonyms and dice.chance(0.25):
                 word = dice.choice(self._grammar.synonyms[word])
+            if word in self._rare and dice.chance(0.15):
+                word = self._strange_word()
             if word.isalpha() and (luck := dice.random()) < 0.085:
                 place = dice.randrange(len(word))
                 word = (
@@ -248,7 +261,7 @@ class _Writer:
         dice = self._dice
         if slot.endswith(":letter"):
             return [Name(self._filler(), "", name) if dice.chance(0.7) else Name(name, "")]
-        if dice.chance(0.15 if len(name.split()) < 3 else 0.05):
+        if dice.chance(0.2 if len(name.split()) < 3 else 0.05):
             return []
         words = f"{self._filler()} {name}" if dice.chance(0.07) else name
         return [Name(words, "", is_on_arrow=dice.chance(0.9 if slot == "label" else 0.02))]

@@ -1,6 +1,7 @@
 """The network that maps a wording to an operation, and how it is fitted."""
 
 import json
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -62,6 +63,15 @@ def _loss(network: ReaderNetwork, batch: list[Example], heads: dict[str, list[st
     return loss * len(batch) / _BATCH
 
 
+def _needs(taught: list[Example]) -> dict[str, list[str]]:
+    """The arguments that each operation has in most of its wordings."""
+    totals, present = Counter[str](), Counter[tuple[str, str]]()
+    for example in taught:
+        totals[operation := example.attributes["operation"]] += 1
+        present.update((operation, TAGS[tag]) for tag in set(example.tags.tolist()))
+    return {name: [tag for tag in TAGS[1:] if present[name, tag] > 0.85 * totals[name]] for name in sorted(totals)}
+
+
 def train_reader(path: Path, count: int, seed: int, processes: int) -> None:
     words, heads = survey(seed)
     with workers(processes) as pool:
@@ -80,5 +90,5 @@ def train_reader(path: Path, count: int, seed: int, processes: int) -> None:
         optimiser.step()
         pace.step()
     path.parent.mkdir(parents=True, exist_ok=True)
-    metadata = {"words": json.dumps(words), "heads": json.dumps(heads)}
+    metadata = {"words": json.dumps(words), "heads": json.dumps(heads), "needs": json.dumps(_needs(taught))}
     export_onnx(network, torch.zeros(1, 5, 1 + FLAGS), {1: "tokens"}, path, metadata)
