@@ -138,20 +138,20 @@ class Ecosystem:
             roles = {role: strength for role, strength in roles.items() if role not in CONSUMERS}
         return roles | ({written: 1.05} if written else {})
 
-    def effects(self, changed: str) -> dict[str, Effect]:
+    def effects(self, *changed: str) -> dict[str, Effect]:
         """The nearest effect on each population. Eaters follow their food, and food moves against its eaters.
 
         A change runs up the web and down it. Only then does it turn, to those that share a food or an eater.
         """
-        effects = {changed: Effect(1.0, (changed,))}
-        fronts = [(changed, True), (changed, False)]
+        effects = {id_: Effect(1.0, (id_,)) for id_ in changed}
+        fronts = [(id_, is_upward) for is_upward in (True, False) for id_ in changed]
         for may_turn in (False, True):
             for here, is_upward in fronts:  # grows as it is walked
                 for there in self.web.succ[here] if is_upward else self.foods(here):
                     if there not in effects:
                         effects[there] = self._passed_on(effects[here], there, is_upward, may_turn)
                         fronts.append((there, is_upward))
-            fronts = [(here, not is_upward) for here, is_upward in fronts if here != changed]
+            fronts = [(here, not is_upward) for here, is_upward in fronts if len(effects[here].path) > 1]
         return effects
 
     def _passed_on(self, effect: Effect, there: str, is_upward: bool, has_turned: bool) -> Effect:

@@ -35,13 +35,15 @@ class Names:
     def __init__(self, names: Sequence[Name]) -> None:
         self.all = [name for name in names if phrase(name.words).key]
         self.by_letter = {name.letter.casefold(): name for name in reversed(names) if name.letter}
-        self._keys = {phrase(name.words).key for name in self.all}
+        self._by_key: dict[str, list[Name]] = {}
+        for name in self.all:
+            self._by_key.setdefault(phrase(name.words).key, []).append(name)
         self.words = {word for name in self.all for word in phrase(name.words).words}
 
     def lettered(self, text: str) -> Name | None:
         """The name whose letter the text is."""
         letter = _LETTER.fullmatch(text)
-        is_a_name = len(phrase(text).key) > 2 and phrase(text).key in self._keys  # a node may be called "Stage B"
+        is_a_name = len(phrase(text).key) > 2 and phrase(text).key in self._by_key  # a node may be called "Stage B"
         return self.by_letter.get(letter[1].casefold()) if letter and not is_a_name else None
 
     def spelled_out(self, text: str) -> str:
@@ -50,10 +52,11 @@ class Names:
 
     def closest(self, text: str, among: Sequence[Name] | None = None) -> dict[Name, float]:
         """The names that fit best, with their likeness, which may be below ``SAME``."""
-        among = self.all if among is None else among
-        if (name := self.lettered(text)) and name in among:
+        if (name := self.lettered(text)) and (among is None or name in among):
             return {name: 1.0}
-        scores = {name: likeness(text, name.words) for name in among}
+        if exact := [name for name in self._by_key.get(phrase(text).key, ()) if among is None or name in among]:
+            return dict.fromkeys(exact, 1.0)
+        scores = {name: likeness(text, name.words) for name in (self.all if among is None else among)}
         best = max(scores.values(), default=0)
         if best < SAME and (letter := _LETTER.fullmatch(text)) and letter[1] != text:
             return self.closest(letter[1], among)

@@ -24,9 +24,7 @@ class _Change:
         self.groups = populations(knowledge, self.ecosystem, reading.a)
         self.changed = [id_ for group in self.groups for id_ in group]
         self.sign = _SIGNS[reading.change or "down"]
-        self.effects: dict[str, Effect] = {}
-        for id_, effect in (item for changed in self.changed for item in self.ecosystem.effects(changed).items()):
-            self.effects[id_] = max(self.effects.get(id_, effect), effect, key=lambda effect: abs(effect.size))
+        self.effects = self.ecosystem.effects(*self.changed)
 
     def way(self, id_: str) -> int:
         return self.sign * (1 if self.effects[id_].size > 0 else -1) if id_ in self.effects else 0

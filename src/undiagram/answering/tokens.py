@@ -26,9 +26,8 @@ class Token:
     word: str
     start: int  # characters
     end: int
-    flags: tuple[bool, ...] = (
-        False,
-    ) * FLAGS  # in a name, begins it, on an arrow, a key's letter, a name's word, capital
+    # In a name, begins it, on an arrow, a key's letter, a name's word, a capital.
+    flags: tuple[bool, ...] = (False,) * FLAGS
 
     @property
     def is_in_a_name(self) -> bool:

@@ -12,29 +12,10 @@ from rapidfuzz.distance import OSA, LCSseq
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_{_UNSPACED}]+)*|_{{2,}}|[-=]+>|[^\s\"'`‘’“”«»_]")
 NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]  # noqa: SIM905
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+]  # fmt: skip
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _SPELLINGS = {
     **{word: str(number) for number, word in enumerate(NUMBERS)},
     **{word: str(number) for number, word in enumerate(_ORDINALS, 1)},
@@ -43,7 +24,7 @@ _SPELLINGS = {
 _OPERATORS = frozenset("<>=+-*/%")
 _LOOKALIKES = str.maketrans("01l|5", "oiiis")
 _FILLERS = frozenset(
-    "a an the of and or in on at to for from with by is are be it its this that as stage phase step".split()  # noqa: SIM905
+    "a an the of and or in on at to for from with by is are be it its this that as stage phase step".split()
 )
 SAME = 0.6  # the likeness from which a phrase names a thing
 
