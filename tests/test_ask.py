@@ -166,7 +166,7 @@ def test_a_reply_that_names_no_choice_leaves_a_marked_guess(web, server):
 @pytest.mark.parametrize(
     ("reply", "choice"),
     [("B", 1), ("Answer: C", 2), ("(b)", 1), ("**C.** an owl", 2), ("The answer is B.", 1), ("A fox", 1),
-     ("The answer is A fox", 1), ("I think it is the owl", None), ("owls", 2), ("Z", None)],
+     ("The answer is A fox", 1), ("I think it is the owl", 2), ("owls", 2), ("Z", None)],
 )  # fmt: skip
 def test_which_choice_a_reply_names(reply, choice):
     assert chosen(reply, ["grass", "fox", "owl"]) == choice

@@ -54,14 +54,13 @@ def _posted(address: str, request: dict[str, Any], timeout: float) -> requests.R
 
 
 def _content(response: requests.Response) -> str:
+    excerpt = _excerpt(response.content.decode(errors="replace"))
     if response.status_code != requests.codes.ok:
-        raise ValueError(
-            f"the server replied {response.status_code} {_excerpt(response.reason)}: {_excerpt(response.text)}"
-        )
+        raise ValueError(f"the server replied {response.status_code} {_excerpt(response.reason)}: {excerpt}")
     try:
         content = json.loads(response.content)["choices"][0]["message"]["content"]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise ValueError(f"the reply is no chat completion: {_excerpt(response.text)}") from error
+        raise ValueError(f"the reply is no chat completion: {excerpt}") from error
     if not isinstance(content, str) or not content.strip():
         raise ValueError("the reply holds no text")
     return content.encode(errors="replace").decode()

@@ -55,7 +55,8 @@ def _spans(text: str, tokens: list[Token], chances: NDArray[np.floating]) -> lis
     runs: list[list[int]] = []
     for place, token in enumerate(tokens[1:], 1):
         tag, previous = chances[place].argmax(), runs[-1][-1] if runs else -1
-        if previous == place - 1 and (token.continues_a_name or 0 != tag == chances[previous].argmax()):
+        numbers_it = token.word.isdigit() and not tag  # as in "Step 7"
+        if previous == place - 1 and (token.continues_a_name or numbers_it or 0 != tag == chances[previous].argmax()):
             runs[-1].append(place)
         elif tag or token.is_in_a_name or chances[place, 0] < 0.9:
             runs.append([place])

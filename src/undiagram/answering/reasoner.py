@@ -30,7 +30,7 @@ OPERATIONS: dict[str, Callable[[Knowledge, Reading], Finding]] = {
     "cause": populations.cause,
 }  # fmt: skip
 _ABOUT_THE_OTHERS = ("all_choices", "no_choice", "cannot_tell")
-_CONVINCING = 0.5  # the chance from which a reading may settle a question
+_CONVINCING = 0.4  # the chance from which a reading may settle a question
 _PLAUSIBLE = 0.25
 _HUNCH_WEIGHT = 0.12
 _BEYOND = "That takes knowledge that the diagram's graph does not hold."
