@@ -1,9 +1,10 @@
 """A picture to its parse graph, step by step."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from undiagram.detection.constituents import find_constituents
+from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.found import Detection, Line
 from undiagram.detection.frame import Frame, on_light_paper
 from undiagram.detection.geometry import Array
@@ -38,7 +39,8 @@ class Parser:
             return replace(line, quad=frame.from_picture(line.quad))
 
         lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size)
-        return frame, find_constituents(maps, lines, self._scorers)
+        refine = partial(with_flat_shapes, pixels, frame, self._ocr.read)
+        return frame, find_constituents(maps, lines, self._scorers, refine)
 
     def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Diagram:
         frame, detection = self.detect(picture)

@@ -1,0 +1,128 @@
+"""Shapes of one flat colour, traced in the pixels.
+
+The maps are too coarse to tell a pentagon from a circle, and both they and OCR take a lettered shape for an icon.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from undiagram.detection import geometry
+from undiagram.detection.found import FoundBlob, Line, Neighbourhood
+from undiagram.detection.frame import Frame
+from undiagram.detection.geometry import Array, Box
+
+_SAME_COLOUR = 40
+_LONGEST_SIDE = 160  # pixels; a larger shape is sampled
+_LONGEST_TAG = 3  # characters
+_ICON_MARKS = set("iIl1oO0xX")  # what information signs, rings and crosses read as
+
+Reader = Callable[[Array, Array], Line]  # takes pixels and a quad in them
+
+
+@dataclass(frozen=True)
+class _Tracing:
+    """In the coordinates of ``pixels``, a crop in which all that is outside the shape has its colour."""
+
+    pixels: Array
+    origin: Array
+    step: int
+    corners: Array
+    is_round: bool
+    ink: Box | None
+
+    def to_picture(self, points: Array) -> Array:
+        moved: Array = (points + 0.5) * self.step + self.origin
+        return moved
+
+
+def _corners(hull: Array, area: float) -> Array:
+    """Drops the point that spans the least area with its neighbours, for as long as that is slight."""
+    points: Array = cv2.approxPolyDP(hull, 1, True).reshape(-1, 2).astype(float)
+    while len(points) > 3:
+        before, after = (np.roll(points, shift, axis=0) - points for shift in (1, -1))
+        spans = np.abs(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0]) / 2
+        if spans.min() > 0.025 * area:
+            break
+        points = np.delete(points, spans.argmin(), axis=0)
+    return points
+
+
+def _traced(pixels: Array, box: Box) -> _Tracing | None:
+    """None unless one convex patch of colour fills most of the box."""
+    size = np.array(geometry.size(box))
+    x0, y0, x1, y1 = np.maximum(geometry.grown(box, 0.3 * size.min()), 0).astype(int)
+    step = 1 + int(size.max() // _LONGEST_SIDE)
+    crop = pixels[y0:y1:step, x0:x1:step].copy()
+    if min(height := crop.shape[0], width := crop.shape[1]) < 16:
+        return None
+    fill = np.median(crop[height // 3 : -height // 3, width // 3 : -width // 3].reshape(-1, 3), axis=0)
+    is_fill = cv2.inRange(crop, fill - _SAME_COLOUR, fill + _SAME_COLOUR)
+    contours, _ = cv2.findContours(is_fill, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    # The inner edge of the paper around a hollow shape runs the other way, and has a positive area.
+    patches = [c for c in contours if c.min() > 0 and (c.max((0, 1)) < (width - 1, height - 1)).all()]
+    patch = min(patches, key=lambda contour: cv2.contourArea(contour, True), default=None)
+    if patch is None or (area := -cv2.contourArea(patch, True)) < 0.28 * size.prod() / step**2:
+        return None
+    if area < 0.92 * cv2.contourArea(hull := cv2.convexHull(patch)):
+        return None
+    inside = cv2.erode(cv2.fillConvexPoly(np.zeros_like(is_fill), hull, 255), np.ones((5, 5), np.uint8))
+    crop[inside == 0] = fill
+    x, y, ink_width, ink_height = cv2.boundingRect(cv2.subtract(inside, is_fill))
+    corners = _corners(hull, area)
+    is_round = len(corners) > 6 and abs(area / np.ptp(hull, axis=0).prod() - np.pi / 4) < 0.025
+    ink = (x, y, x + ink_width, y + ink_height) if ink_height > 6 else None
+    return _Tracing(crop, np.array((x0, y0)), step, corners, is_round, ink) if len(corners) > 2 else None
+
+
+def _tag(tracing: _Tracing, frame: Frame, read: Reader) -> Line | None:
+    """The few characters that are all the ink in a shape."""
+    if not tracing.ink:
+        return None
+    height = geometry.size(tracing.ink)[1]
+    line = read(tracing.pixels, geometry.corners(geometry.grown(tracing.ink, 0.3 * height)))
+    is_plain = line.text.isascii() and line.text.isalnum() and not set(line.text) <= _ICON_MARKS
+    if not is_plain or len(line.text) > _LONGEST_TAG or line.score < 0.9:
+        return None
+    quad = geometry.corners(geometry.grown(tracing.ink, 0.1 * height))
+    return replace(line, quad=frame.from_picture(tracing.to_picture(quad)))
+
+
+def _as_shape(blob: FoundBlob, tracing: _Tracing, frame: Frame) -> FoundBlob:
+    corners = tracing.to_picture(tracing.corners)
+    stretched = blob.box[:2] + (corners - corners.min(0)) / np.ptp(corners, axis=0) * geometry.size(blob.box)
+    coverage = cv2.contourArea(stretched.astype(np.float32)) / geometry.area(blob.box)
+    if tracing.is_round:
+        shape = "ellipse"
+    elif len(corners) == 4 and coverage > 0.9 and blob.shape != "rounded":
+        shape = "rectangle"
+    elif len(corners) in (3, 5) and coverage < 0.8:
+        shape = "other"
+    elif len(corners) == 6 and blob.shape in ("other", "ellipse"):
+        shape = "hexagon"
+    elif (shape := blob.shape) in ("rectangle", "rounded"):
+        return blob
+    likeness = max(blob.likeness), min(blob.likeness)
+    return replace(blob, outline=stretched, kind="shape", shape=shape, likeness=likeness)
+
+
+def with_flat_shapes(
+    pixels: Array, frame: Frame, read: Reader, blobs: list[FoundBlob], lines: list[Line]
+) -> tuple[list[FoundBlob], list[Line]]:
+    """The blobs with exact outlines where they have them, and the lines with the tags in those blobs."""
+    nearby, refined, kept = Neighbourhood([line.box for line in lines]), [], dict.fromkeys(lines)
+    for blob in blobs:
+        near = (lines[index] for index in nearby.near(blob.box, 0))
+        held = [line for line in near if geometry.share_inside(line.box, blob.box) > 0.5]
+        is_named = any(geometry.area(line.box) < 0.25 * geometry.area(blob.box) for line in held)
+        is_named = is_named or sum(len(line.text) for line in held) > _LONGEST_TAG
+        is_oblong = max(geometry.size(blob.box)) > 1.5 * min(geometry.size(blob.box))
+        is_settled = blob.kind == "container" or (is_named and is_oblong and blob.shape in ("rectangle", "rounded"))
+        tracing = None if is_settled else _traced(pixels, geometry.bounds(frame.to_picture(geometry.corners(blob.box))))
+        if tracing and not is_named and (tag := _tag(tracing, frame, read)):
+            kept = {line: None for line in (*kept, tag) if line not in held}
+            is_named = True
+        refined.append(_as_shape(blob, tracing, frame) if tracing and (is_named or blob.kind == "shape") else blob)
+    return refined, list(kept)
