@@ -14,13 +14,18 @@ if TYPE_CHECKING:
     from undiagram.diagram.view import Edge, Group, Node
     from undiagram.errors import InputError
     from undiagram.result import Diagram
+    from undiagram.search.comparison import Comparison, Link, compare
+    from undiagram.search.index import Hit, Index
 
 __all__ = [
-    "Answer", "Arrow", "ArrowHead", "Blob", "Canvas", "Diagram", "Edge", "Group", "InputError", "Node",
-    "Relationship", "RelationshipKind", "Text", "load", "parse",
+    "Answer", "Arrow", "ArrowHead", "Blob", "Canvas", "Comparison", "Diagram", "Edge", "Group", "Hit", "Index",
+    "InputError", "Link", "Node", "Relationship", "RelationshipKind", "Text", "compare", "load", "parse",
 ]  # fmt: skip
 
-_HOMES = ("errors", "diagram.relationships", "diagram.constituents", "diagram.view", "result", "api")
+_HOMES = (
+    "errors", "diagram.relationships", "diagram.constituents", "diagram.view", "result", "api", "search.index",
+    "search.comparison",
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> object:

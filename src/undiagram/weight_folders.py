@@ -1,5 +1,6 @@
 """Where the models lie. A user's folder need hold only those that were trained; the shipped ones fill the gaps."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,15 @@ class Weights:
 
     def answering(self, name: str) -> Path:
         return (self.folder if (self.folder / ANSWERING / name).exists() else SHIPPED) / ANSWERING / name
+
+    def parser_digest(self) -> str:
+        """Changes with any model that a parse uses."""
+        folders = (folder for part in (SCORERS, PARSER) for folder in reversed(self.folders(part)))
+        models = {(path.parent.name, path.name): path for folder in folders for path in folder.glob("[!.]*.onnx")}
+        digest = hashlib.sha256(self.detector.read_bytes())
+        for name in sorted(models):
+            digest.update(models[name].read_bytes())
+        return digest.hexdigest()
 
     def folders(self, part: str) -> tuple[Path, Path]:
         return self.folder / part, SHIPPED / part

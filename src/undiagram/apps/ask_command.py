@@ -74,8 +74,7 @@ def _ask(arguments: argparse.Namespace) -> int:
     try:
         diagram = _diagram(arguments)
         answer = diagram._put_to(asker, question, choices)
-        sys.stdout.buffer.write((_as_json(answer) if arguments.json else _as_text(answer, diagram)).encode())
-        sys.stdout.buffer.flush()
+        options.write_out(_as_json(answer) if arguments.json else _as_text(answer, diagram))
         if arguments.evidence:
             arguments.evidence.parent.mkdir(parents=True, exist_ok=True)
             write_file(arguments.evidence, diagram.highlight(answer.evidence))

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from undiagram.apps import ask_command, eval_command, options, train_command
+from undiagram.apps import (
+    ask_command,
+    compare_command,
+    eval_command,
+    options,
+    probe_command,
+    search_commands,
+    train_command,
+)
 from undiagram.formats import SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 
@@ -64,6 +72,14 @@ def _build_parser() -> argparse.ArgumentParser:
     options.add_weights(parse)
     parse.set_defaults(run=_parse)
     ask_command.add_arguments(commands.add_parser("ask", help="answer a question about a diagram", allow_abbrev=False))
+    search_commands.add_index(commands.add_parser("index", help="make a folder searchable", allow_abbrev=False))
+    search_commands.add_search(commands.add_parser("search", help="find diagrams in an index", allow_abbrev=False))
+    compare_command.add_arguments(
+        commands.add_parser("compare", help="tell how two diagrams differ", allow_abbrev=False)
+    )
+    probe_command.add_arguments(
+        commands.add_parser("probe", help="measure vision encoders (needs undiagram[probe])", allow_abbrev=False)
+    )
     train_command.add_arguments(commands.add_parser("train", help="train the models (needs undiagram[train])"))
     eval_command.add_arguments(
         commands.add_parser("eval", help="score the parser or the answers (needs undiagram[eval])")

@@ -3,19 +3,11 @@
 import argparse
 import json
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from undiagram.apps import options, qa_commands
 from undiagram.formats import write_file
 from undiagram.selection import SELECTOR_NAMES
-
-
-def _share(text: str) -> float:
-    with suppress(ValueError):
-        if 0 < float(text) <= 1:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"expected a number above 0 and up to 1, not {text!r}")
 
 
 def _parsing(arguments: argparse.Namespace) -> None:
@@ -73,7 +65,7 @@ def add_arguments(evaluate: argparse.ArgumentParser) -> None:
     )
     parsing.add_argument("--selector", choices=SELECTOR_NAMES, action="append", help="may be repeated (default: all)")
     parsing.add_argument(
-        "--iou", type=_share, default=0.5, help="the overlap that makes a match (default: %(default)s)"
+        "--iou", type=options.share, default=0.5, help="the overlap that makes a match (default: %(default)s)"
     )
     parsing.set_defaults(run=options.guarded(_parsing, "evaluation", "eval"))
     qa_commands.add_evaluation(qa)

@@ -18,7 +18,7 @@ class Job:
     outputs: dict[str, Path | None]  # by format; None is standard output
 
 
-def _images_in(folder: Path) -> list[Path]:
+def images_in(folder: Path) -> list[Path]:
     """Hidden files and folders are passed over: they hold thumbnails and resource forks."""
 
     def refuse(error: OSError) -> None:
@@ -32,8 +32,6 @@ def _images_in(folder: Path) -> list[Path]:
             for name in names
             if not name.startswith(".") and Path(name).suffix.lower() in IMAGE_SUFFIXES
         ]
-    if not found:
-        raise ArgumentTypeError(f"{folder}: the folder holds no images")
     return sorted(found)
 
 
@@ -47,7 +45,9 @@ def _relative_names(inputs: list[str]) -> dict[Path | None, Path]:
     pictures, folders = dict[Path, Path](), []
     for path in (Path(name) for name in inputs if name != STANDARD_INPUT):
         folders.append(_absolute(path if path.is_dir() else path.parent))
-        pictures |= {_absolute(picture): picture for picture in (_images_in(path) if path.is_dir() else [path])}
+        if not (found := images_in(path) if path.is_dir() else [path]):
+            raise ArgumentTypeError(f"{path}: the folder holds no images")
+        pictures |= {_absolute(picture): picture for picture in found}
     root = os.path.commonpath(folders) if folders else ""
     names: dict[Path | None, Path] = {picture: place.relative_to(root) for place, picture in pictures.items()}
     return names | ({None: Path("stdin")} if STANDARD_INPUT in inputs else {})

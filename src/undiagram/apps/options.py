@@ -25,6 +25,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number above 0 and up to 1, not {text!r}")
+
+
 def _weights(text: str) -> Weights:
     try:
         return Weights.checked(Path(text))
@@ -64,6 +71,12 @@ def asker(arguments: argparse.Namespace, answerer: AnswererName) -> "Asker":
     from undiagram.answering.asking import Asker
 
     return Asker(answerer, arguments.weights, arguments.model, arguments.endpoint, arguments.timeout)
+
+
+def write_out(text: str) -> None:
+    """In UTF-8 whatever the locale, and with a file name's bytes as they are."""
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+    sys.stdout.buffer.flush()
 
 
 def failed(message: str) -> int:

@@ -61,8 +61,8 @@ def _traced(pixels: Array, box: Box) -> _Tracing | None:
     fill = np.median(crop[height // 3 : -height // 3, width // 3 : -width // 3].reshape(-1, 3), axis=0)
     is_fill = cv2.inRange(crop, fill - _SAME_COLOUR, fill + _SAME_COLOUR)
     contours, _ = cv2.findContours(is_fill, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    # The inner edge of the paper around a hollow shape runs the other way, and has a positive area.
     patches = [c for c in contours if c.min() > 0 and (c.max((0, 1)) < (width - 1, height - 1)).all()]
+    # An outer edge has a negative signed area, unlike the edge of the hole that a white shape leaves in the paper.
     patch = min(patches, key=lambda contour: cv2.contourArea(contour, True), default=None)
     if patch is None or (area := -cv2.contourArea(patch, True)) < 0.28 * size.prod() / step**2:
         return None
@@ -112,17 +112,19 @@ def with_flat_shapes(
     pixels: Array, frame: Frame, read: Reader, blobs: list[FoundBlob], lines: list[Line]
 ) -> tuple[list[FoundBlob], list[Line]]:
     """The blobs with exact outlines where they have them, and the lines with the tags in those blobs."""
-    nearby, refined, kept = Neighbourhood([line.box for line in lines]), [], dict.fromkeys(lines)
+    nearby, refined, tags, misread = Neighbourhood([line.box for line in lines]), [], [], set[Line]()
     for blob in blobs:
         near = (lines[index] for index in nearby.near(blob.box, 0))
         held = [line for line in near if geometry.share_inside(line.box, blob.box) > 0.5]
+        # A short line that fills the blob is OCR taking the shape itself for a character.
         is_named = any(geometry.area(line.box) < 0.25 * geometry.area(blob.box) for line in held)
         is_named = is_named or sum(len(line.text) for line in held) > _LONGEST_TAG
         is_oblong = max(geometry.size(blob.box)) > 1.5 * min(geometry.size(blob.box))
         is_settled = blob.kind == "container" or (is_named and is_oblong and blob.shape in ("rectangle", "rounded"))
         tracing = None if is_settled else _traced(pixels, geometry.bounds(frame.to_picture(geometry.corners(blob.box))))
         if tracing and not is_named and (tag := _tag(tracing, frame, read)):
-            kept = {line: None for line in (*kept, tag) if line not in held}
+            tags.append(tag)
+            misread.update(held)
             is_named = True
         refined.append(_as_shape(blob, tracing, frame) if tracing and (is_named or blob.kind == "shape") else blob)
-    return refined, list(kept)
+    return refined, [line for line in lines if line not in misread] + tags

@@ -36,9 +36,10 @@ def format_of(path: Path) -> str:
     raise ValueError(f"{path}: the name must end in one of {', '.join(SUFFIXES.values())}")
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, text: str | bytes) -> None:
     """Replace the file in one step, so that a failure never leaves half of it."""
-    content, path = text.encode(), path.resolve() if path.is_file() else path
+    content = text.encode() if isinstance(text, str) else text
+    path = path.resolve() if path.is_file() else path
     if path.exists() and not path.is_file():  # a pipe or a device
         path.write_bytes(content)
         return

@@ -1,0 +1,56 @@
+"""``undiagram compare``."""
+
+import argparse
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from undiagram.apps import options
+from undiagram.errors import InputError
+
+if TYPE_CHECKING:
+    from undiagram.search.comparison import Comparison, Link
+
+
+def _spelled(link: "Link") -> str:
+    course = f"{link.source or '(unnamed)'} {'->' if link.directed else '--'} {link.target or '(unnamed)'}"
+    return course + f" ({link.label})" * bool(link.label)
+
+
+def _as_text(found: "Comparison") -> str:
+    from undiagram.formats.common import one_line
+
+    lines = [
+        f"node F1 {found.node_f1:.3f}, link F1 {found.link_f1:.3f}",
+        *(f"missing node: {name or '(unnamed)'}" for name in found.missing_nodes),
+        *(f"extra node: {name or '(unnamed)'}" for name in found.extra_nodes),
+        *(f"respelled: {first} is now {second}" for first, second in found.respelled),
+        *(f"{kind}: {_spelled(link)}" for kind in ("missing", "extra", "reversed") for link in getattr(found, kind)),
+        *(f"relabelled: {_spelled(first)} is now {_spelled(second)}" for first, second in found.relabelled),
+    ]
+    return "".join(f"{one_line(line)}\n" for line in lines)
+
+
+def _compare(arguments: argparse.Namespace) -> int:
+    from undiagram.search.comparison import compare
+
+    try:
+        found = compare(arguments.first, arguments.second, weights=arguments.weights.folder)
+    except InputError as error:  # status 2, so that a check can tell this from a low score
+        raise argparse.ArgumentTypeError(str(error)) from error
+    options.write_out(json.dumps(asdict(found), indent=1) + "\n" if arguments.json else _as_text(found))
+    score, name = min((found.link_f1, "link_f1"), (found.node_f1, "node_f1"))
+    if arguments.fail_under and score < arguments.fail_under:
+        return options.failed(f"{name} is {score:.3f}, which is under {arguments.fail_under:g}")
+    return 0
+
+
+def add_arguments(compare: argparse.ArgumentParser) -> None:
+    compare.add_argument("first", metavar="A", help="what is expected, or the old version: an image or a saved graph")
+    compare.add_argument("second", metavar="B", help="what was drawn, or the new version")
+    compare.add_argument("--json", action="store_true", help="print JSON instead of text")
+    compare.add_argument(
+        "--fail-under", type=options.share, metavar="F1", help="exit with 1 if node or link F1 is lower, such as 0.9"
+    )
+    options.add_weights(compare)
+    compare.set_defaults(run=_compare)

@@ -1,0 +1,1 @@
+"""The benchmark of what vision encoders see in diagrams."""

@@ -1,0 +1,114 @@
+"""How two diagrams differ, whatever their layout and style."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from undiagram.errors import InputError
+from undiagram.result import Diagram
+from undiagram.search.correspondence import correspond, name_likeness, spelling
+from undiagram.search.plain_graphs import PlainGraph, plain_graph
+from undiagram.sources.images import ImageSource
+
+MOST_NODES = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """An edge, by the names at its ends."""
+
+    source: str
+    target: str
+    label: str
+    directed: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Missing is what only the first diagram has, and extra what only the second has."""
+
+    node_f1: float
+    link_f1: float
+    missing: tuple[Link, ...]
+    extra: tuple[Link, ...]
+    reversed: tuple[Link, ...]  # as the first has them
+    relabelled: tuple[tuple[Link, Link], ...]
+    missing_nodes: tuple[str, ...]
+    extra_nodes: tuple[str, ...]
+    respelled: tuple[tuple[str, str], ...]  # names that were taken for one
+
+
+@dataclass(frozen=True, eq=False)
+class _Placed:
+    ends: tuple[int, int]  # a node has the same number in both graphs
+    link: Link
+
+    def course(self) -> Hashable:
+        return self.ends if self.link.directed else frozenset(self.ends)
+
+
+def _placed(graph: PlainGraph, numbers: Sequence[int]) -> list[_Placed]:
+    nodes = {node.id: (number, node.name) for node, number in zip(graph.nodes, numbers, strict=True)}
+    placed = []
+    for edge in graph.edges:
+        (start, source), (end, target) = nodes[edge.source], nodes[edge.target]
+        link = Link(source=source, target=target, label=edge.label or "", directed=edge.directed)
+        placed.append(_Placed((start, end), link))
+    return placed
+
+
+def _pair_off(
+    ours: list[_Placed], theirs: list[_Placed], key: Callable[[_Placed], Hashable], is_turned: bool = False
+) -> list[tuple[Link, Link]]:
+    """The links with equal keys, which are taken out of both lists."""
+    waiting, pairs = defaultdict[Hashable, deque[_Placed]](deque), {}
+    for other in theirs:
+        waiting[key(replace(other, ends=other.ends[::-1]) if is_turned else other)].append(other)
+    for own in ours:
+        if others := waiting[key(own)]:
+            pairs[own] = others.popleft()
+    taken = {*pairs, *pairs.values()}
+    for side in (ours, theirs):
+        side[:] = [placed for placed in side if placed not in taken]
+    return [(own.link, other.link) for own, other in pairs.items()]
+
+
+def _f1(shared: int, total: int) -> float:
+    return 2 * shared / total if total else 1.0
+
+
+def _compared(first: PlainGraph, second: PlainGraph) -> Comparison:
+    pairs = correspond(first, second)
+    partners = {theirs: ours for ours, theirs in pairs.items()}
+    ours = _placed(first, range(len(first.nodes)))
+    theirs = _placed(second, [partners.get(number, -1 - number) for number in range(len(second.nodes))])
+    same = _pair_off(ours, theirs, lambda placed: (placed.course(), spelling(placed.link.label)))
+    otherwise_labelled = _pair_off(ours, theirs, _Placed.course)
+    turned = _pair_off(ours, theirs, _Placed.course, is_turned=True)
+    names = [(first.nodes[a].name, second.nodes[b].name) for a, b in sorted(pairs.items())]
+    return Comparison(
+        node_f1=_f1(len(pairs), len(first.nodes) + len(second.nodes)),
+        link_f1=_f1(len(same) + len(otherwise_labelled), len(first.edges) + len(second.edges)),
+        missing=tuple(placed.link for placed in ours),
+        extra=tuple(placed.link for placed in theirs),
+        reversed=tuple(own for own, _ in turned),
+        relabelled=tuple((a, b) for a, b in otherwise_labelled if not name_likeness([a.label], [b.label]).any()),
+        missing_nodes=tuple(node.name for number, node in enumerate(first.nodes) if number not in pairs),
+        extra_nodes=tuple(node.name for number, node in enumerate(second.nodes) if number not in partners),
+        respelled=tuple((a, b) for a, b in names if spelling(a) != spelling(b)),
+    )
+
+
+def compare(
+    first: ImageSource | Diagram, second: ImageSource | Diagram, *, weights: str | os.PathLike[str] | None = None
+) -> Comparison:
+    """Whether the second diagram says what the first does: ``undiagram.compare("spec.json", "drawn.png").link_f1``.
+
+    Each is a ``Diagram``, anything that ``parse`` takes, or the path of a saved graph.
+    Raises ``InputError`` for one that cannot be read.
+    """
+    graphs = plain_graph(first, weights), plain_graph(second, weights)
+    if (most := max(len(graph.nodes) for graph in graphs)) > MOST_NODES:
+        raise InputError(f"a diagram has {most:,} nodes, and the limit for a comparison is {MOST_NODES:,}")
+    return _compared(*graphs)

@@ -1,0 +1,71 @@
+"""A parse graph as a vector."""
+
+import colorsys
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from undiagram.diagram.constituents import Arrow, Blob, Text
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.relationships import RelationshipKind
+from undiagram.search.space import Axis, Vector, link_axes, words_of
+
+_HUES = {15: "red", 42: "orange", 70: "yellow", 170: "green", 255: "blue", 300: "purple", 345: "pink", 361: "red"}
+_BY_CORNERS = {3: "triangle", 5: "pentagon"}
+_WHEN_AS_WIDE_AS_HIGH = {"rectangle": "square", "rounded": "square", "ellipse": "circle"}
+_HEADLESS = 0.7  # of a link, in each direction
+
+
+def colour_name(colour: str) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in bytes.fromhex(colour[1:])))
+    if value < 0.2 or saturation < 0.07 + 0.2 * (1 - value):
+        return "white" if value > 0.93 else "grey" if value > 0.3 else "black"
+    name = list(_HUES.values())[bisect(list(_HUES), 360 * hue)]
+    return "brown" if name == "orange" and value < 0.7 else name
+
+
+def _shape_names(blob: Blob) -> list[str]:
+    width, height = blob.box[2] - blob.box[0], blob.box[3] - blob.box[1]
+    names = [_BY_CORNERS.get(len(blob.polygon), "other") if blob.shape == "other" else blob.shape]
+    if max(width, height) < 1.2 * min(width, height) and blob.shape in _WHEN_AS_WIDE_AS_HIGH:
+        names.append(_WHEN_AS_WIDE_AS_HIGH[blob.shape])
+    return names + ["rectangle"] * (blob.shape == "rounded")
+
+
+def _node_looks(blob: Blob) -> list[Axis]:
+    colour, shapes = colour_name(blob.color), _shape_names(blob)
+    return [("node", colour), *(("node", shape) for shape in shapes), *(("node", colour, shape) for shape in shapes)]
+
+
+def _by_share(looks: Sequence[list[Axis]]) -> Iterator[tuple[Axis, float]]:
+    """One red node counts for something, and all of them for more."""
+    for axis, count in Counter(axis for axes in looks for axis in axes).items():
+        yield axis, 0.5 + 0.5 * count / len(looks)
+
+
+def _entries(graph: ParseGraph) -> Iterator[tuple[Axis, float]]:
+    """The words of a longer text count for a little less, so that "Fox" is a better fox than "Fox cub"."""
+    connectors = {r.connector for r in graph.relationships if r.kind is RelationshipKind.LINK}
+    arrows = [c for c in graph.constituents if isinstance(c, Arrow) and c.id in connectors]
+    yield from _by_share([_node_looks(c) for c in graph.constituents if isinstance(c, Blob) and not c.is_container])
+    yield from _by_share(
+        [[("edge", colour_name(a.color)), ("edge", "dashed" if a.dashed else "solid")] for a in arrows]
+    )
+    for words in (words_of(c.text) for c in graph.constituents if isinstance(c, Text)):
+        yield from ((("word", word), len(words) ** -0.1) for word in words)
+    names = {node.id: words_of(node.label) for node in graph.nodes}
+    for edge in graph.edges:
+        source, target = names[edge.source], names[edge.target]
+        strength = (0.8 + 0.2 * edge.confidence) * max(1, len(source) * len(target)) ** -0.1
+        for ends in [(source, target)] if edge.directed else [(source, target), (target, source)]:
+            yield from ((axis, strength * (1 if edge.directed else _HEADLESS)) for axis in link_axes(*ends))
+        if edge.directed:
+            yield from ((("leaves", word), strength / 2) for word in source)
+            yield from ((("enters", word), strength / 2) for word in target)
+
+
+def embed_diagram(graph: ParseGraph) -> Vector:
+    vector: Vector = {}
+    for axis, value in _entries(graph):
+        vector[axis] = max(value, vector.get(axis, 0))
+    return vector

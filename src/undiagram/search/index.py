@@ -1,0 +1,93 @@
+"""An open index, and queries on it."""
+
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undiagram.errors import InputError
+from undiagram.result import Diagram
+from undiagram.search import space, store
+from undiagram.search.diagrams import embed_diagram
+from undiagram.search.sentences import embed_sentence
+
+LONGEST_QUERY = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    path: str
+    score: float
+
+
+def checked(query: str) -> str:
+    if len(query) > LONGEST_QUERY:
+        raise InputError(f"the query has more than the limit of {LONGEST_QUERY:,} characters")
+    if not any(map(str.isalnum, query)):
+        raise InputError("the query is empty")
+    return query
+
+
+class Index:
+    """What ``undiagram index`` made, held in memory: ``undiagram.Index("diagrams.index").search("grass -> rabbit")``.
+
+    Raises ``InputError`` for a file that is no index.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._paths, axes, weights, sizes = list[str](), bytearray(), bytearray(), list[int]()
+        with store.opened(Path(path)) as stored:
+            for picture, its_axes, its_weights in stored.vectors():
+                self._paths.append(picture)
+                axes += its_axes
+                weights += its_weights
+                sizes.append(len(its_axes) // 8)
+        # Sorted by axis, so that a query reads only the entries on its own.
+        order = np.argsort(np.frombuffer(axes, "<u8"))
+        self._axes, self._weights = np.frombuffer(axes, "<u8")[order], np.frombuffer(weights, "<f4")[order]
+        self._owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[order]
+        self._lengths = np.sqrt(np.bincount(self._owners, self._weights**2, len(sizes)))
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+    def _entries(self, vector: space.Vector) -> Iterator[slice]:
+        axes, _ = space.hashed(vector)
+        return map(slice, self._axes.searchsorted(axes, "left"), self._axes.searchsorted(axes, "right"))
+
+    def _by_rarity(self, vector: space.Vector) -> space.Vector:
+        """In "life cycle of a frog", the frog matters most."""
+        counts = (max(1, entries.stop - entries.start) for entries in self._entries(vector))
+        rarities = (math.log(2 + len(self) / count) / math.log(2 + len(self)) for count in counts)
+        return {
+            axis: weight * (rarity if axis[0] == "word" else 1)
+            for (axis, weight), rarity in zip(vector.items(), rarities, strict=True)
+        }
+
+    def _dot_products(self, vector: space.Vector) -> NDArray[np.float32]:
+        products = np.zeros(len(self), np.float32)
+        for entries, weight in zip(self._entries(vector), vector.values(), strict=True):
+            products[self._owners[entries]] += weight * self._weights[entries]
+        return products
+
+    def search(self, query: str | Diagram, limit: int = 10) -> list[Hit]:
+        """The best hits first, for words, links or an example. Diagrams that share nothing with it are left out."""
+        if limit < 1:
+            raise ValueError(f"the limit must be at least 1, not {limit}")
+        if isinstance(query, Diagram):
+            vector = embed_diagram(query)
+            scales = space.length(vector) * self._lengths
+        elif isinstance(query, str):
+            # The cosine, times a constant that gives about 1 to a diagram with all that is asked for.
+            vector = self._by_rarity(embed_sentence(checked(query)))
+            scales = sum(max(0, weight) for weight in vector.values()) * np.hypot(self._lengths / space.BALLAST, 1)
+        else:
+            raise TypeError(f"expected a string or a Diagram, not {type(query).__name__}")
+        scores = self._dot_products(vector) / np.maximum(scales, 1e-9)
+        found = np.flatnonzero(scores > 0)
+        best = found[np.argsort(-scores[found], kind="stable")[:limit]]
+        return [Hit(path=self._paths[number], score=round(float(scores[number]), 4)) for number in best]

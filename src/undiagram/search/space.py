@@ -1,0 +1,60 @@
+"""The vector space that diagrams and sentences share.
+
+A vector is sparse, and its axes have names: ("word", "fox"), ("node", "red"), ("link", "rabbit", "fox"). A link is
+the tensor product of the words at its two ends, so it differs from its reverse, whatever the names are.
+"""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undiagram.answering.words import TOKEN, folded, phrase, plain
+
+VERSION = 1  # raise it whenever a diagram's vector changes; an index then makes its vectors again
+Axis = tuple[str, ...]
+Vector = dict[Axis, float]
+
+# One long axis that no sentence has gives diagrams nearly the same length. Otherwise a small diagram that holds
+# half of a query would have a higher cosine than a large one that holds all of it.
+BALLAST = 40.0
+_WORDS_OF_AN_END = 6
+_WIDTH, _COPIES = 1024, 4
+
+
+def words_of(text: str) -> list[str]:
+    """Without case, plurals, small words, or the differences that OCR misses. A lone letter is a name."""
+    telling = phrase(text).words
+    words = (plain(token) for token in TOKEN.findall(text) if token == "A")
+    return list(dict.fromkeys(word if word.isdigit() else folded(word) for word in (*telling, *words)))
+
+
+def link_axes(source: Sequence[str], target: Sequence[str]) -> Iterator[Axis]:
+    return (("link", a, b) for a in source[:_WORDS_OF_AN_END] for b in target[:_WORDS_OF_AN_END])
+
+
+def with_ballast(vector: Vector) -> Vector:
+    return vector | {("ballast",): BALLAST}
+
+
+def length(vector: Vector) -> float:
+    return math.hypot(*vector.values())
+
+
+def hashed(vector: Vector) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+    """A 64-bit key and a value for each axis."""
+    digests = (hashlib.blake2b("\0".join(axis).encode(errors="replace"), digest_size=8).digest() for axis in vector)
+    return np.frombuffer(b"".join(digests), "<u8"), np.array(list(vector.values()), "<f4")
+
+
+def dense(vector: Vector) -> NDArray[np.float32]:
+    """A fixed width, for the probes. Each axis goes to a few places with random signs, which keeps dot products."""
+    ordinary = {axis: value for axis, value in vector.items() if axis != ("ballast",)}
+    keys, values = hashed(ordinary)
+    draws = keys.view("<u2").reshape(-1, _COPIES).astype(int)
+    folded_up = np.zeros(_WIDTH, np.float32)
+    np.add.at(folded_up, 1 + draws // 2 % (_WIDTH - 1), (draws % 2 * 2 - 1) * values[:, None] / math.sqrt(_COPIES))
+    folded_up[0] = vector.get(("ballast",), 0)  # it would drown whatever shared its place
+    return folded_up
