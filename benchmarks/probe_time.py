@@ -12,7 +12,7 @@ from sklearn.cross_decomposition import PLSRegression
 
 from undiagram.probing import probes
 from undiagram.probing.dataset import sample
-from undiagram.probing.encoders import load_encoder
+from undiagram.probing.encoders import loader
 from undiagram.probing.features import features
 
 
@@ -29,7 +29,7 @@ def main():
     parser.add_argument("output", type=Path, help="as given to undiagram probe, whose cache is used")
     parser.add_argument("--sample", type=int, default=2700)
     arguments = parser.parse_args()
-    layers = features(arguments.model, load_encoder(arguments.model), arguments.sample, arguments.output / "features")
+    layers = features(arguments.model, loader(arguments.model)(), arguments.sample, arguments.output / "features")
     (task,) = probes.tasks(sample(arguments.sample), "edge_direction", "paper")
     start = time.perf_counter()
     ours = probes.accuracy_grid(layers, [task])

@@ -21,7 +21,7 @@ from undiagram.apps.cli import main
 from undiagram.probing import benchmark, probes, retrieval
 from undiagram.probing.dataset import VALUES, Specimen, sample
 from undiagram.probing.drawing import draw
-from undiagram.probing.encoders import load_encoder
+from undiagram.probing.encoders import loader
 from undiagram.probing.features import features
 
 
@@ -54,7 +54,7 @@ def test_our_encoder_sees_each_attribute(shape):
         Specimen("white", "square" if shape == "circle" else "circle", "green", 5, 6),
     ]
     assert links(undiagram.parse(draw(specimens[0]))) == ["A > B", "B > C", "C > A"]
-    encoder = load_encoder("undiagram")
+    encoder = loader("undiagram")()
     (pictures,) = encoder.pictures(list(map(draw, specimens)))
     queries = ["red nodes", f"{shape}s", "blue arrows", "A to B", "white nodes", "green arrows", "B to A"]
     assert cosines(encoder.sentences(queries), pictures).argmax(dim=1).tolist() == [0, 0, 0, 0, 1, 1, 1]
@@ -96,7 +96,7 @@ def test_retrieval_scores():
 @pytest.mark.parametrize("family", ["clip", "siglip", "blip"])
 def test_an_adapter_gives_the_similarities_of_the_model_itself(tmp_path, family):
     model, processor = tiny_encoders.saved(family, tmp_path)
-    encoder, images, texts = load_encoder(str(tmp_path)), list(map(draw, sample(3))), ["red nodes", "edges from a to b"]
+    encoder, images, texts = loader(str(tmp_path))(), list(map(draw, sample(3))), ["red nodes", "edges from a to b"]
     layers, pixels = encoder.pictures(images), processor(images=images, return_tensors="pt").pixel_values
     tokens = tiny_encoders.tokenizer()(texts, padding="max_length" if family == "siglip" else True, return_tensors="pt")
     with torch.inference_mode():
@@ -112,12 +112,12 @@ def test_an_adapter_gives_the_similarities_of_the_model_itself(tmp_path, family)
 def test_a_checkpoint_without_the_retrieval_projections_is_refused(tmp_path):
     tiny_encoders.saved("blip-captioning", tmp_path)
     with pytest.raises(InputError, match="lacks weights"):
-        load_encoder(str(tmp_path))
+        loader(str(tmp_path))()
 
 
 def test_features_resume_and_follow_the_weights(tmp_path, monkeypatch):
     tiny_encoders.saved("vit", tmp_path / "model")
-    encoder, encoded = load_encoder(str(tmp_path / "model")), []
+    encoder, encoded = loader(str(tmp_path / "model"))(), []
     pictures = encoder.pictures
     monkeypatch.setattr(encoder, "pictures", lambda images: encoded.append(len(images)) or pictures(images))
     first = features("model", encoder, 40, tmp_path / "cache")
@@ -126,9 +126,7 @@ def test_features_resume_and_follow_the_weights(tmp_path, monkeypatch):
     assert np.allclose(features("model", encoder, 54, tmp_path / "cache")[-1][:40], first[-1], atol=1e-5)
     assert encoded == [18, 18, 4, 18, 18]
     tiny_encoders.saved("vit", tmp_path / "model", seed=1)
-    assert not np.allclose(
-        features("model", load_encoder(str(tmp_path / "model")), 40, tmp_path / "cache")[-1], first[-1]
-    )
+    assert not np.allclose(features("model", loader(str(tmp_path / "model"))(), 40, tmp_path / "cache")[-1], first[-1])
 
 
 def test_the_command_writes_results_and_a_page_that_stands_alone(tmp_path):

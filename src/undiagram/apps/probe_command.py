@@ -30,13 +30,14 @@ def _probe(arguments: argparse.Namespace) -> None:
     if not arguments.models:
         return
     from undiagram.probing import benchmark, report
-    from undiagram.probing.encoders import load_encoder
+    from undiagram.probing.encoders import loader
 
+    loaders = {name: loader(name) for name in arguments.models}
     arguments.output.mkdir(parents=True, exist_ok=True)
     results = benchmark.describe_sample(specimens)
     results["models"] = {}
-    for name in dict.fromkeys(arguments.models):
-        results["models"][name] = benchmark.measure(name, load_encoder(name), specimens, arguments.output / "features")
+    for name, load in loaders.items():
+        results["models"][name] = benchmark.measure(name, load(), specimens, arguments.output / "features")
         write_file(arguments.output / "results.json", json.dumps(results) + "\n")
     write_file(arguments.output / "report.html", report.page(results, specimens))
     options.write_out(report.summary(results))

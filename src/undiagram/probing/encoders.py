@@ -1,6 +1,6 @@
 """What the benchmark needs of an encoder, and ours as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Protocol
 
@@ -41,9 +41,10 @@ class ParsingEncoder:
         return np.stack([space.dense(embed_sentence(text)) for text in texts])
 
 
-def load_encoder(name: str) -> Encoder:
+def loader(name: str) -> Callable[[], Encoder]:
+    """Checks the name now, so that a slip in it does not show hours later, and leaves the weights until needed."""
     if name == OURS:
-        return ParsingEncoder()
-    from undiagram.probing.hub_encoders import load_hub_encoder  # slow to import
+        return ParsingEncoder
+    from undiagram.probing.hub_encoders import hub_loader  # slow to import
 
-    return load_hub_encoder(name)
+    return hub_loader(name)

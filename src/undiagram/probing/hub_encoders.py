@@ -1,7 +1,7 @@
 """Vision encoders from the hub or a folder, each with the conventions of its family."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import torch
@@ -110,9 +110,14 @@ class _Blip(_ImageOnly):
 _FAMILIES = {"clip": _Clip, "siglip": _Siglip, "blip": _Blip, "vit": _Vit}
 
 
-def load_hub_encoder(name: str) -> Encoder:
+def hub_loader(name: str) -> Callable[[], Encoder]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     with loading(name):
         family = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False).model_type
-        return _FAMILIES.get(family, _ImageOnly)(name)
+
+    def load() -> Encoder:
+        with loading(name):
+            return _FAMILIES.get(family, _ImageOnly)(name)
+
+    return load

@@ -17,7 +17,7 @@ from undiagram.search.plain_graphs import PlainGraph
 _ALIKE = 0.8
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-"})
 _MARK = re.compile(r"(?<![^\W\d])\d+|\d+(?![^\W\d])|[<>=+*]|!(?==)|(?<!\w)[a-z](?!\w)")
-_ROUNDS, _DEPTH = 4, 6
+_ROUNDS, _DEPTH = 4, 12
 
 Scores = NDArray[np.floating]
 
