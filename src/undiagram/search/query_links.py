@@ -13,7 +13,7 @@ _VOTES = dict.fromkeys(("from", "from_verb", "start", "left"), -1.0)
 _VOTES |= dict.fromkeys(("to", "to_verb", "end", "right"), 1.0)
 _UNLINKED = ("connected", "linked", "joined", "attached", "related", "adjacent")
 _HINT = 0.25  # "X is linked to Y" leans one way
-_AGAINST_THE_REVERSE = -0.25
+_AGAINST_THE_REVERSE, _FOR_THE_REVERSE = -0.25, 0.05
 _LONGEST_LIST = 8  # names
 
 
@@ -83,8 +83,10 @@ def _link(source: Mention, target: Mention, vote: float, is_negated: bool) -> It
         source, target = target, source
     if is_negated:
         weights = (-1.0, -0.5 if vote else -1.0)
+    elif vote:
+        weights = (1.0, _AGAINST_THE_REVERSE if abs(vote) > 2 * _HINT else _FOR_THE_REVERSE)
     else:
-        weights = (1.0, _AGAINST_THE_REVERSE) if abs(vote) > 2 * _HINT else (0.6 + abs(vote), 0.6 - abs(vote))
+        weights = (1.0, 1.0)
     for weight, ends in zip(weights, ((source.name, target.name), (target.name, source.name)), strict=True):
         axes = list(link_axes(*ends))
         yield from ((axis, weight / len(axes) ** 0.5) for axis in axes)
