@@ -32,7 +32,7 @@ class Diagram(ParseGraph):
     """
 
     def export(self, format: str = "mermaid") -> str:
-        """The diagram as mermaid, dot, graphml, graph, dpg, ai2d, text or svg."""
+        """The diagram as mermaid, dot, graphml, graph, dpg, ai2d, text, svg, drawio or excalidraw."""
         if format == "ai2d" and (annotation := vars(self).get("_annotation")):
             return str(annotation)
         return formats.render(format, self, vars(self).get("_preview"))
@@ -85,6 +85,6 @@ class Diagram(ParseGraph):
         return self
 
     def _shown_on(self, pixels: NDArray[np.uint8]) -> Self:
-        """Keep a small copy of the picture for the overlay. It is no part of the graph's value."""
+        """Keep a small copy of the picture for the exports that show it. It is no part of the graph's value."""
         vars(self)["_preview"] = preview(pixels)
         return self

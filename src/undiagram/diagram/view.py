@@ -47,7 +47,7 @@ def _area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def _holds(outer: Box, inner: Box) -> bool:
+def holds(outer: Box, inner: Box) -> bool:
     width, height = (min(outer[axis + 2], inner[axis + 2]) - max(outer[axis], inner[axis]) for axis in (0, 1))
     return _area(outer) > _area(inner) and min(width, height) >= 0 and width * height >= 0.8 * _area(inner)
 
@@ -102,7 +102,7 @@ class PlainView:
         return _in_reading_order(self._about[kind, destination])
 
     def _group_around(self, box: Box) -> str | None:
-        return next((container.id for container in self._containers if _holds(container.box, box)), None)
+        return next((container.id for container in self._containers if holds(container.box, box)), None)
 
     def _edges(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> tuple[Edge, ...]:
         owners = {r.origin: r.destination for r in relationships if r.kind is Kind.LABEL and r.destination}

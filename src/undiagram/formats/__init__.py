@@ -17,15 +17,18 @@ SUFFIXES = {
     "ai2d": ".ai2d.json",
     "text": ".txt",
     "svg": ".svg",
+    "drawio": ".drawio",
+    "excalidraw": ".excalidraw",
 }
+_WITH_PICTURE = ("svg", "drawio", "excalidraw")
 
 
 def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None) -> str:
-    """``jpeg`` is the picture, for the format that shows it."""
+    """``jpeg`` is the picture, for the formats that show it."""
     if format not in SUFFIXES:
         raise ValueError(f"unknown format {format!r}; choose from {', '.join(SUFFIXES)}")
     module = import_module(f"undiagram.formats.{format}")
-    text: str = module.render(graph, jpeg) if format == "svg" else module.render(graph)
+    text: str = module.render(graph, jpeg) if format in _WITH_PICTURE else module.render(graph)
     return text
 
 

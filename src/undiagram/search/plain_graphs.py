@@ -16,7 +16,7 @@ from undiagram.formats.common import read_json, validated
 from undiagram.result import Diagram
 from undiagram.sources.images import ImageSource
 
-_NOT_READ = tuple(SUFFIXES[format] for format in ("mermaid", "dot", "text", "svg"))
+_NOT_READ = tuple(SUFFIXES[format] for format in ("mermaid", "dot", "text", "svg", "drawio", "excalidraw"))
 
 
 class _Record(BaseModel):
