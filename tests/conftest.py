@@ -1,4 +1,7 @@
 import io
+import signal
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -23,3 +26,12 @@ def pack(tmp_path_factory):
         for kind in ("nature", "art", "icon", "glyph"):
             archive.writestr(f"{kind}/one.webp", webp.getvalue())
     return path
+
+
+@pytest.fixture(scope="session")
+def address():
+    """Where a real ``undiagram serve`` listens."""
+    command = [sys.executable, "-m", "undiagram", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().strip()
+        server.send_signal(signal.SIGINT)

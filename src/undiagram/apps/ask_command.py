@@ -54,7 +54,7 @@ def _as_text(answer: "Answer", diagram: "Diagram") -> str:
     return "".join(f"{one_line(line).rstrip()}\n" for line in lines)
 
 
-def _as_json(answer: "Answer") -> str:
+def as_json(answer: "Answer") -> str:
     evidence = [{"type": type(each).__name__.lower()} | asdict(each) for each in answer.evidence]
     return json.dumps(asdict(answer) | {"evidence": evidence}, indent=1, ensure_ascii=False) + "\n"
 
@@ -74,7 +74,7 @@ def _ask(arguments: argparse.Namespace) -> int:
     try:
         diagram = _diagram(arguments)
         answer = diagram._put_to(asker, question, choices)
-        options.write_out(_as_json(answer) if arguments.json else _as_text(answer, diagram))
+        options.write_out(as_json(answer) if arguments.json else _as_text(answer, diagram))
         if arguments.evidence:
             arguments.evidence.parent.mkdir(parents=True, exist_ok=True)
             write_file(arguments.evidence, diagram.highlight(answer.evidence))

@@ -14,6 +14,7 @@ from undiagram.apps import (
     options,
     probe_command,
     search_commands,
+    serve_command,
     train_command,
 )
 from undiagram.formats import SUFFIXES
@@ -76,6 +77,9 @@ def _build_parser() -> argparse.ArgumentParser:
     search_commands.add_search(commands.add_parser("search", help="find diagrams in an index", allow_abbrev=False))
     compare_command.add_arguments(
         commands.add_parser("compare", help="tell how two diagrams differ", allow_abbrev=False)
+    )
+    serve_command.add_arguments(
+        commands.add_parser("serve", help="review parses in a browser (needs undiagram[web])", allow_abbrev=False)
     )
     probe_command.add_arguments(
         commands.add_parser("probe", help="measure vision encoders (needs undiagram[probe])", allow_abbrev=False)

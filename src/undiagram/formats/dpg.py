@@ -17,7 +17,10 @@ def render(graph: ParseGraph) -> str:
 
 def read(content: bytes, graph_type: type[_Graph]) -> _Graph:
     """Raises a ValueError of one line."""
-    document = read_json(content)
+    return from_document(read_json(content), graph_type)
+
+
+def from_document(document: object, graph_type: type[_Graph]) -> _Graph:
     version = document.get("format_version") if isinstance(document, dict) else None
     if version is None:
         raise ValueError("not a saved diagram; only the dpg format can be loaded")

@@ -20,7 +20,7 @@ MOST_PIXELS = 120_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _MOST_PIXELS_KEPT = 12_000_000
 _STRIP_PIXELS = 2_000_000
-_PREVIEW_SIDE = 2000
+PREVIEW_SIDE = 2000
 _TOO_LARGE = f"the image has more than the limit of {MOST_PIXELS:,} pixels"
 # EXIF orientation: (mirror first, quarter turns anticlockwise)
 _ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3), 7: (True, 3), 8: (False, 1)}
@@ -55,7 +55,7 @@ def read_picture(source: ImageSource, name: str | None = None) -> Picture:
 def preview(pixels: NDArray[np.uint8]) -> bytes:
     """A small JPEG, for overlays and for models that look at the picture."""
     image, jpeg = Image.fromarray(pixels), io.BytesIO()
-    image.reduce(-(-max(image.size) // _PREVIEW_SIDE)).save(jpeg, "JPEG", quality=88)
+    image.reduce(-(-max(image.size) // PREVIEW_SIDE)).save(jpeg, "JPEG", quality=88)
     return jpeg.getvalue()
 
 

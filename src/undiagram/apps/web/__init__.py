@@ -1,0 +1,1 @@
+"""The review page and the HTTP API behind it. The server keeps nothing between requests."""

@@ -1,0 +1,14 @@
+// A review is { picture, diagram, past, future }. Each step returns a new one.
+
+const MOST_STEPS = 200;
+
+export const started = ({ picture, diagram }) => ({ picture, diagram, past: [], future: [] });
+
+export const edited = (review, diagram) =>
+  ({ ...review, diagram, past: [...review.past, review.diagram].slice(-MOST_STEPS), future: [] });
+
+export const undone = ({ diagram, past, future, ...rest }) =>
+  ({ ...rest, diagram: past.at(-1), past: past.slice(0, -1), future: [...future, diagram] });
+
+export const redone = ({ diagram, past, future, ...rest }) =>
+  ({ ...rest, diagram: future.at(-1), past: [...past, diagram], future: future.slice(0, -1) });

@@ -1,0 +1,52 @@
+"""Version 1 of the API. Later releases may add to it, and must keep what is here."""
+
+import base64
+import json
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import PlainTextResponse, Response
+
+from undiagram import formats
+from undiagram.answering.asking import Asker
+from undiagram.apps.ask_command import as_json
+from undiagram.apps.web.bodies import Export, Parsed, Question, Refusal
+from undiagram.errors import InputError
+from undiagram.sources.images import preview, read_picture
+from undiagram.weight_folders import Weights
+
+PREFIX = "/api/v1"
+_FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
+
+
+def _parsed(content: bytes, weights: Weights) -> Parsed:
+    picture = read_picture(content, "picture")
+    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
+
+    diagram = loaded_parser(weights).parse(picture)
+    return Parsed(diagram=json.loads(diagram.export("dpg")), picture=base64.b64encode(preview(picture.pixels)).decode())
+
+
+def router(weights: Weights) -> APIRouter:
+    api = APIRouter(prefix=PREFIX, responses={"default": {"model": Refusal, "description": "A refusal."}})
+
+    @api.post("/parse", openapi_extra=_FILE_BODY)
+    async def parse(request: Request) -> Parsed:
+        """The diagram in a picture. The body is the picture's file."""
+        return await run_in_threadpool(_parsed, await request.body(), weights)
+
+    @api.post("/export", response_class=PlainTextResponse)
+    def export(body: Export) -> str:
+        """The diagram in one format."""
+        if body.format not in formats.SUFFIXES:
+            raise InputError(f"format: choose from {', '.join(formats.SUFFIXES)}")
+        diagram = body.checked_diagram()
+        return formats.render(body.format, diagram, body.checked_jpeg(diagram.canvas))
+
+    @api.post("/ask")
+    def ask(body: Question) -> Response:
+        """The reasoner's answer, as `undiagram ask --json` prints it."""
+        answer = body.checked_diagram()._put_to(Asker(weights=weights), body.question, body.choices)
+        return Response(as_json(answer), media_type="application/json")
+
+    return api
