@@ -11,13 +11,12 @@ from undiagram.apps import (
     ask_command,
     compare_command,
     eval_command,
-    options,
+    parse_arguments,
     probe_command,
     search_commands,
+    serve_command,
     train_command,
 )
-from undiagram.formats import SUFFIXES
-from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,49 +32,21 @@ class _ShowVersion(argparse.Action):
         parser.exit()
 
 
-def _format_list(text: str) -> list[str]:
-    names = list(dict.fromkeys(text.lower().replace(",", " ").split()))
-    if not names or not set(names) <= set(SUFFIXES):
-        raise argparse.ArgumentTypeError(f"unknown format in {text!r}; choose from {', '.join(SUFFIXES)}")
-    return names
-
-
-def _parse(arguments: argparse.Namespace) -> int:
-    from undiagram.apps.parse_command import run
-
-    return run(arguments.inputs, arguments.to, arguments.output, arguments.weights, arguments.selector)
-
-
 def _build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="undiagram", description="Read a picture of a diagram and return its graph.", allow_abbrev=False
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    parse = commands.add_parser("parse", help="read the diagrams in pictures", allow_abbrev=False)
-    parse.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="an image, a folder of images, or - for standard input"
-    )
-    parse.add_argument(
-        "--to",
-        type=_format_list,
-        metavar="FORMAT[,FORMAT...]",
-        help=f"{', '.join(SUFFIXES)} (default: as the output's name ends, or mermaid)",
-    )
-    parse.add_argument("-o", "--output", metavar="FILE_OR_FOLDER", help="where to write (default: standard output)")
-    parse.add_argument(
-        "--selector",
-        choices=SELECTOR_NAMES,
-        default=DEFAULT_SELECTOR,
-        help="chooses among the candidate relationships (default: %(default)s)",
-    )
-    options.add_weights(parse)
-    parse.set_defaults(run=_parse)
+    parse_arguments.add_arguments(commands.add_parser("parse", help="read the diagrams in pictures", allow_abbrev=False))
     ask_command.add_arguments(commands.add_parser("ask", help="answer a question about a diagram", allow_abbrev=False))
     search_commands.add_index(commands.add_parser("index", help="make a folder searchable", allow_abbrev=False))
     search_commands.add_search(commands.add_parser("search", help="find diagrams in an index", allow_abbrev=False))
     compare_command.add_arguments(
         commands.add_parser("compare", help="tell how two diagrams differ", allow_abbrev=False)
+    )
+    serve_command.add_arguments(
+        commands.add_parser("serve", help="review parses in a browser (needs undiagram[web])", allow_abbrev=False)
     )
     probe_command.add_arguments(
         commands.add_parser("probe", help="measure vision encoders (needs undiagram[probe])", allow_abbrev=False)
