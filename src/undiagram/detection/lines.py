@@ -1,6 +1,5 @@
 """Lines of text: the OCR engine's, corrected by what the detector sees."""
 
-import os
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ import numpy as np
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
+from undiagram.detection.cores import cores
 from undiagram.detection.found import Line
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
@@ -114,7 +114,7 @@ def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) ->
     taken = _cells_under(maps, quads)
     quads = [_extended(maps, quad, taken) for quad in quads]
     # A line is too small a job to share between cores, so each core reads its own.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_READERS)) as readers:
+    with ThreadPoolExecutor(min(cores(), _MOST_READERS)) as readers:
         known = readers.map(partial(_read_in_pieces, maps, read=read), quads)
         extra = readers.map(read, _overlooked(maps, quads))
         lines = [line for pieces in known for line in pieces]

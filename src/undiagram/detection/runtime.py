@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from undiagram.detection.cores import cores
 from undiagram.detection.geometry import Array
 from undiagram.errors import InputError
 
@@ -23,7 +24,7 @@ class Model:
 
     def __init__(self, path: Path, threads: int = 0) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = threads or cores()
         options.log_severity_level = 3
         # Models take turns, so one's idle threads must not spin while the next one runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
