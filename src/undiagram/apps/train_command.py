@@ -1,7 +1,6 @@
 """``undiagram train``."""
 
 import argparse
-import os
 import sys
 import zipfile
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
+from undiagram.detection.cores import cores
 from undiagram.weight_folders import DETECTOR, Weights
 
 _DEFAULT_PACK = "runs/assets.zip"
@@ -56,7 +56,7 @@ def _detector(arguments: argparse.Namespace) -> None:
     material = Material(pack, tuple(sample for sample in samples if sample.image))
     steps = arguments.steps or (_FINE_TUNING_STEPS if samples else _DETECTOR_STEPS)
     schedule = Schedule(steps, arguments.batch, arguments.crop, arguments.seed)
-    train_detector(material, arguments.output, schedule, arguments.device, os.cpu_count() or 1)
+    train_detector(material, arguments.output, schedule, arguments.device, cores())
 
 
 def _scorers(arguments: argparse.Namespace) -> None:
@@ -65,7 +65,7 @@ def _scorers(arguments: argparse.Namespace) -> None:
 
     if not (arguments.output / DETECTOR).is_file():
         raise argparse.ArgumentTypeError(f"{arguments.output} holds no {DETECTOR}; train the detector first")
-    train_scorers(pack, arguments.output, arguments.scenes, arguments.seed, os.cpu_count() or 1)
+    train_scorers(pack, arguments.output, arguments.scenes, arguments.seed, cores())
 
 
 def _parser(arguments: argparse.Namespace) -> None:
@@ -84,7 +84,7 @@ def _parser(arguments: argparse.Namespace) -> None:
     if len(sources) < _FEWEST_DIAGRAMS:
         raise argparse.ArgumentTypeError(f"training needs at least {_FEWEST_DIAGRAMS} diagrams")
     plan = Plan(_LSTM_WIDTHS[arguments.preset], arguments.sequences, arguments.seed)
-    if untrained := train_parser(sources, arguments.output, plan, os.cpu_count() or 1):
+    if untrained := train_parser(sources, arguments.output, plan, cores()):
         print(f"undiagram: too few examples, so the shipped models stay for: {', '.join(untrained)}", file=sys.stderr)
 
 

@@ -1,7 +1,6 @@
 """Trains the detector from nothing on generated scenes, or from the shipped weights on annotated pictures."""
 
 import json
-import os
 import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from torch import distributed
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
+from undiagram.detection.cores import cores
 from undiagram.errors import InputError
 from undiagram.sources.images import read_picture
 from undiagram.training.crops import Crops, Material
@@ -93,6 +93,13 @@ def _pace(step: int, steps: int) -> float:
     return min(1.0, (step + 1) / _WARM_UP_STEPS, (steps - step) / (steps * _COOLING_SHARE))
 
 
+def _has_bfloat16(device: str) -> bool:
+    """Where the hardware has it, a step takes two thirds of the time. Elsewhere it is emulated, and slower."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
 def _average_gradients(network: Detector, processes: int) -> None:
     gradients = [parameter.grad for parameter in network.parameters() if parameter.grad is not None]
     flat = torch.cat([gradient.flatten() for gradient in gradients]) / processes
@@ -105,8 +112,7 @@ def _train_share(
     rank: int, processes: int, meeting_point: str, material: Material, folder: Path, schedule: Schedule, device: str
 ) -> None:
     cv2.setNumThreads(1)
-    cores = os.cpu_count() or 1
-    torch.set_num_threads(max(1, cores // processes))
+    torch.set_num_threads(max(1, cores() // processes))
     if processes > 1:
         distributed.init_process_group("gloo", init_method=meeting_point, rank=rank, world_size=processes)
     learner, checkpoint = _Learner(schedule.seed, device), folder / CHECKPOINT_NAME
@@ -119,11 +125,13 @@ def _train_share(
         for step in range(learner.step, schedule.steps)
     ]
     crops = Crops(material, schedule.crop, schedule.seed)
-    batches = DataLoader(crops, batch_sampler=shares, num_workers=0 if device == "cpu" else cores - 1)  # type: ignore[arg-type]
+    batches = DataLoader(crops, batch_sampler=shares, num_workers=0 if device == "cpu" else cores() - 1)  # type: ignore[arg-type]
     progress = tqdm(batches, initial=learner.step, total=schedule.steps, disable=rank > 0, unit="step", mininterval=2)
     recent: dict[str, float] = {}
     for pixels, truth in progress:
-        losses = detector_losses(learner.network(pixels.to(device).permute(0, 3, 1, 2).float()), truth.to(device))
+        with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
+            logits = learner.network(pixels.to(device).permute(0, 3, 1, 2).float())
+        losses = detector_losses(logits.float(), truth.to(device))
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         if processes > 1:
             _average_gradients(learner.network, processes)
