@@ -52,6 +52,8 @@ def _draw_line(scene: Scene, path: Array, style: ArrowStyle, heads: tuple[bool, 
             paint.polyline(shaft + 2),
             paint.stroke(paint.mixed(scene.theme.paper, paint.BLACK, 0.2), style.width, style.dash),
         )
+    if style.casing:
+        canvas.drawPath(paint.polyline(shaft), paint.stroke(style.casing, 1.3 * style.width + 1.4, style.dash))
     canvas.drawPath(paint.polyline(shaft), pen)
     for end, has_head in zip((path[::-1], path), heads, strict=True):
         if has_head:
@@ -137,8 +139,10 @@ def add_descriptor(scene: Scene, arrow: TrueArrow, block: lettering.Block, place
             at = at + normal * (np.abs(normal) @ extent / 2 + clearance)
         elif min(distance, total - distance) < np.abs(forward) @ extent / 2 + arrow.head_size[0]:
             continue
-        if scene.is_free(geometry.around(at[0], at[1], *extent)):
-            lettering.write(
-                scene, block, at, "descriptor", arrow, degrees, backed=placement == "on" and dice.chance(0.9)
-            )
+        if scene.is_free(room := geometry.around(at[0], at[1], *extent)):
+            is_backed = placement == "on" and dice.chance(0.9)
+            lettering.write(scene, block, at, "descriptor", arrow, degrees, backed=is_backed)
+            if is_backed and total > 2.5 * extent.max() and dice.chance(0.04):
+                pen = paint.stroke(scene.theme.ink, 0.6)
+                scene.layers[Layer.TEXT].drawRect(paint.rect(geometry.grown(room, 1.5)), pen)
             return

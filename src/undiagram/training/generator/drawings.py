@@ -19,21 +19,31 @@ def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
     """Name some of a picture's ``spots`` with text at the end of a line."""
     dice, middle = scene.dice, geometry.centre(subject.box)
     half = np.array(geometry.size(subject.box)) / 2
-    style = replace(scene.theme.new_arrow(block=False), corner_radius=0, tail_mark="none")
-    headed, level, elbowed, boxed = dice.chance(0.35), dice.chance(0.35), dice.chance(0.15), dice.chance(0.1)
-    dotted = not headed and dice.chance(0.2)
+    style = replace(scene.theme.new_arrow(block=dice.chance(0.05)), corner_radius=0, tail_mark="none")
+    if style.block:
+        style = replace(style, width=5, head_length=10, head_width=13, taper=1)
+    headed, level, elbowed, boxed = (
+        style.block or dice.chance(0.35),
+        dice.chance(0.4),
+        dice.chance(0.2),
+        dice.chance(0.1),
+    )
+    dotted, to_text = not headed and dice.chance(0.2), headed and dice.chance(0.25)
+    # Names in a column may stand as close together as the lines of one name.
+    spacing, column = dice.choice((1, 2, 6, 6)), dice.uniform(8, 40) if level and dice.chance(0.6) else None
     for _ in range(count):
         spot, block = spots[dice.randrange(len(spots))], lettering.name_block(scene)
         out = geometry.unit((spot - middle) / half + (dice.gauss(0, 0.3), dice.gauss(0, 0.3)))
         out = np.array([np.sign(out[0]) or 1.0, 0]) if level else out
         to_edge = np.min((half - np.sign(out) * (spot - middle)) / np.maximum(np.abs(out), 1e-3))
-        start = spot + out * max(16, to_edge * dice.choice((1, 1, 0.6)) + dice.uniform(0, 45))
+        reach = to_edge + column if column else to_edge * dice.choice((1, 1, 0.6, 0.3)) + dice.uniform(0, 45)
+        start = spot + out * max(14, reach)
         path = np.array([start, spot])
         facing = np.array([np.sign(out[0]), 0]) if abs(out[0]) > 0.45 else np.array([0, np.sign(out[1])])
         if elbowed and not level:
             path = np.vstack([start + facing * dice.uniform(10, 35), path])
         at = path[0] + facing * (np.array([block.width, block.height]) / 2 + dice.uniform(2, 6))
-        room = geometry.around(at[0], at[1], block.width + 8, block.height + 6)
+        room = geometry.around(at[0], at[1], block.width + 8, block.height + (6 if boxed else spacing))
         is_crowded = any(geometry.shared_area(room, box) for box in scene.occupied if box != subject.box)
         if is_crowded or scene.is_crossed(room) or any(geometry.crosses(path, text.box) for text in scene.texts):
             continue
@@ -42,7 +52,7 @@ def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
         name = scene.add_thing(None, lettering.write(scene, block, at, "pointer", subject.blob))
         for end in [spot] + [spot + (dice.uniform(-25, 25), dice.uniform(-25, 25))] * dice.chance(0.1):
             line = np.vstack([path[:-1], end])
-            arrows.add_arrow(scene, line, style, (name, subject), (False, headed), leader=True)
+            arrows.add_arrow(scene, line, style, (name, subject), (to_text, headed and not to_text), leader=True)
             if dotted:
                 scene.layers[Layer.ARROWS].drawCircle(*end, style.width + 1.2, paint.fill(style.colour))
 
@@ -66,15 +76,15 @@ def _name_region(scene: Scene, subject: Thing, picture: Array, place: Box, at: A
 def labelled_drawing(scene: Scene) -> None:
     dice, left = scene.dice, 0.0
     for _ in range(dice.choice((1, 1, 1, 2))):
-        side = dice.scale(150, 460)
+        side = dice.scale(130, 560)
         picture = pictures.make_picture(
-            scene, dice.weighted({"sketch": 6, "art": 2, "shaded": 2, "line": 2, "photo": 1.2}), side
+            scene, dice.weighted({"sketch": 6, "art": 2, "shaded": 2, "line": 2, "photo": 1.8}), side
         )
         width, height = pictures.fitted_size(picture, side)
         subject = scene.add_thing(pictures.draw_picture(scene, picture, (left, 0, left + width, height)), None)
         spots = np.argwhere(picture[::3, ::3, 3] > 20)[:, ::-1] * 3 * width / picture.shape[1] + (left, 0)
         if len(spots):
-            add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16)))
+            add_leaders(scene, subject, spots, dice.choice((0, 4, 7, 10, 16, 24)))
             for _ in range(dice.choice((0, 0, 5, 12))):
                 _name_region(
                     scene, subject, picture, (left, 0, left + width, height), spots[dice.randrange(len(spots))]

@@ -47,12 +47,13 @@ def _add_sections(scene: Scene, box: Box) -> None:
         1,
         random_dash(dice, 1) if dice.chance(0.5) else (),
     )
-    ruled = dice.chance(0.6)
+    ruled, hue = dice.chance(0.6), paint.vivid(dice) if scene.theme.illustrated and dice.chance(0.4) else None
     cuts = np.linspace(box[axis] - 8, box[axis + 2] + 8, dice.randint(3, 5))
     for low, high in zip(cuts, cuts[1:], strict=False):
         band = (box[0] - 110, low, box[2] + 20, high) if axis else (low, box[1] - 40, high, box[3] + 20)
         if tinted:
-            canvas.drawRect(paint.rect(band), paint.fill(paint.mixed(paint.pastel(dice), scene.theme.paper, 0.4)))
+            tint = paint.mixed(hue or paint.pastel(dice), scene.theme.paper, dice.uniform(0.15, 0.6))
+            canvas.drawRect(paint.rect(band), paint.fill(tint))
         elif ruled and low > cuts[0]:
             canvas.drawLine(band[0], band[1], *((band[2], band[1]) if axis else (band[0], band[3])), pen)
         block = lettering.name_block(scene, FONT_SIZE * dice.uniform(1, 1.25))
@@ -90,7 +91,7 @@ def _add_graph_paper(scene: Scene, box: Box) -> None:
 def furnish(scene: Scene) -> Box:
     """Surround the diagram and return the box of the whole page."""
     dice, box, textbook = scene.dice, scene.extent(), scene.theme.illustrated
-    if dice.chance(0.1):
+    if dice.chance(0.15 if textbook else 0.1):
         _add_sections(scene, box)
     if dice.chance(0.07):
         _add_legend(scene, np.array([box[2] + 24, dice.uniform(box[1], box[3])]))

@@ -28,13 +28,18 @@ _TEXTBOOK_KINDS: list[dict[str, float]] = [
     {"picture": 1},
     {"picture": 1},
     {"picture": 1},
-    {"picture": 1, "text": 0.3, "shape": 0.2, "dot": 0.1},
+    {"picture": 1, "text": 0.3, "shape": 0.2, "dot": 0.3},
     {"picture": 0.4, "text": 0.5, "shape": 0.5},
     {"text": 1},
     {"text": 1, "picture": 0.1},
-    {"shape": 1, "text": 0.1},
+    {"shape": 1, "text": 0.1, "table": 0.2},
     {"card": 1, "picture": 0.2},
 ]
+
+_CONTAINER_SHAPES = {
+    "rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2, "ellipse": 0.9, "cloud": 0.5, "cylinder": 0.5,
+}  # fmt: skip
+_ROOM_INSIDE = {"ellipse": 1.35, "cloud": 1.55, "cylinder": 1.15}
 
 
 def _node_maker(scene: Scene) -> NodeMaker:
@@ -102,6 +107,8 @@ def grid(scene: Scene) -> None:
     }
     sizes = {cell: (plan.width, plan.height)[:: 1 if downwards else -1] for cell, plan in plans.items()}
     gaps = dice.scale(24, 90), dice.scale(28 if scene.theme.illustrated else 13, 90)
+    if dice.chance(0.12):
+        gaps = gaps[0] * 2.5, gaps[1] * 2
     tracks = [
         _track_centres(
             [
@@ -214,8 +221,8 @@ def web(scene: Scene) -> None:
     """Food webs, concept maps and state machines: scattered nodes and crossing lines."""
     dice, maker = scene.dice, _node_maker(scene)
     plans = [maker.plan() for _ in range(dice.randint(4, 14))]
-    gap = dice.scale(16, 55)
-    side = math.sqrt(sum((plan.width + gap) * (plan.height + gap) for plan in plans) * dice.uniform(2, 3.6))
+    gap = dice.scale(9, 55)
+    side = math.sqrt(sum((plan.width + gap) * (plan.height + gap) for plan in plans) * dice.uniform(1.7, 3.6))
     things = []
     for plan in plans:
         for _ in range(20):
@@ -223,7 +230,7 @@ def web(scene: Scene) -> None:
             if scene.is_free(geometry.around(x, y, plan.width + 2 * gap, plan.height + 2 * gap)):
                 things.append(plan.place(np.array([x, y])))
                 break
-    router = Router(scene, dice.weighted({"straight": 7, "curved": 2.5, "flowing": 0.5, "elbow": 0.7}))
+    router = Router(scene, dice.weighted({"straight": 7, "curved": 3.5, "flowing": 0.7, "elbow": 0.7}))
     _link_nearby(scene, router, things, round(len(things) * dice.uniform(1.1, 2.6)), 3.5)
     _finish(scene, router)
 
@@ -247,14 +254,19 @@ def _group(scene: Scene, maker: NodeMaker, depth: int) -> Plan:
         if dice.chance(0.85)
         else None
     )
-    margin, framed = dice.scale(6, 35), depth > 0 or dice.chance(0.25)
-    width = max(inner[0], heading.width + 30 if heading else 0) + 2 * margin
-    height = inner[1] + 2 * max(margin, heading.height + 12 if heading else 0)
+    margin, framed = dice.scale(3.5, 35), depth > 0 or dice.chance(0.25)
+    shape = dice.weighted(_CONTAINER_SHAPES)
+    band = max(margin, heading.height + 9 if heading else 0)
+    # Most frames leave room for a heading only at the top.
+    drop = (band - margin) / 2 if shape not in _ROOM_INSIDE and dice.chance(0.6) else 0
+    width = (max(inner[0], heading.width + 30 if heading else 0) + 2 * margin) * _ROOM_INSIDE.get(shape, 1)
+    height = (inner[1] + 2 * (band - drop)) * _ROOM_INSIDE.get(shape, 1)
 
     def place(at: Array) -> Thing:
-        frame = add_container(scene, geometry.around(at[0], at[1], width, height), heading) if framed else None
+        box = geometry.around(at[0], at[1], width, height)
+        frame = add_container(scene, shape, box, heading, drop > 0) if framed else None
         placed = [
-            plan.place(at - inner / 2 + (xs[index % columns], ys[index // columns]))
+            plan.place(at - inner / 2 + (xs[index % columns], ys[index // columns] + drop))
             for index, plan in enumerate(members)
         ]
         return frame or placed[0]

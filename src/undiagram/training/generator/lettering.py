@@ -90,9 +90,9 @@ def name_block(scene: Scene, size: float = FONT_SIZE, wordy: bool = False) -> Bl
     )
 
 
-def descriptor_block(scene: Scene, branch: bool) -> Block:
+def descriptor_block(scene: Scene, branch: bool, wordy: bool) -> Block:
     size = FONT_SIZE * scene.dice.uniform(0.8, 1.05)
-    return set_text(scene, scene.dice.choice(_BRANCHES), size) if branch else name_block(scene, size)
+    return set_text(scene, scene.dice.choice(_BRANCHES), size) if branch else name_block(scene, size, wordy)
 
 
 def write(

@@ -60,8 +60,11 @@ class NodeMaker:
         if dice.chance(0.1):
             self._least_size = dice.uniform(150, 330), dice.uniform(20, 45)
         self._wordy = dice.chance(0.2)
-        self._cramped = dice.chance(0.08)
-        self._caption_frame = dice.weighted({"none": 12, "box": 1, "rule": 0.4}) if scene.theme.illustrated else "none"
+        self._cramped = dice.chance(0.12)
+        self._caption_frame = (
+            dice.weighted({"none": 12, "box": 1.6, "rule": 0.4}) if scene.theme.illustrated else "none"
+        )
+        self._numbered = dice.chance(0.4)
         self._picture_side = dice.scale(34, 175)
         self._picture_kind = dice.weighted(pictures.ILLUSTRATIONS) if dice.chance(0.6) else None
         self._caption_side = dice.weighted(_CAPTION_SIDES) if dice.chance(0.6) else None
@@ -149,7 +152,7 @@ class NodeMaker:
     def _dot(self) -> Plan:
         scene, dice = self._scene, self._dice
         shape = dice.weighted({"circle": 5, "rectangle": 1, "diamond": 1, "cylinder": 1.5, "note": 0.5})
-        side = dice.uniform(14, 40) if shape != "cylinder" else dice.uniform(30, 60)
+        side = dice.uniform(8 if scene.theme.illustrated else 13, 40) if shape != "cylinder" else dice.uniform(30, 60)
         style = replace(scene.theme.box(), fill=scene.theme.ink) if dice.chance(0.2) else scene.theme.box()
         return self._with_caption(side, side, lambda box: shapes.draw_shape(scene, shape, box, style), 0.5)
 
@@ -185,8 +188,16 @@ class NodeMaker:
         scene, (x0, _, x1, y1) = self._scene, box
         if self._caption_frame == "box":
             shapes.paint_outline(scene, geometry.corners(geometry.grown(box, 5)), scene.theme.box(), Layer.GROUPS)
+            if self._numbered:
+                self._add_number(np.array(box[:2]) - 9)
         elif self._caption_frame == "rule":
             scene.layers[Layer.GROUPS].drawLine(x0 - 22, y1 + 3, x1 + 22, y1 + 3, paint.stroke(scene.theme.ink, 1.2))
+
+    def _add_number(self, at: Array) -> None:
+        """A step's number in a disc, which is no node."""
+        scene = self._scene
+        shapes.paint_outline(scene, shapes.arc(at[0], at[1], 8, 8, 0, 345, 24), scene.theme.box(), Layer.TEXT)
+        lettering.write(scene, lettering.set_text(scene, str(self._dice.randint(1, 9))), at, "misc")
 
     def _card(self) -> Plan:
         """A frame around a picture and its name."""
@@ -224,9 +235,12 @@ class NodeMaker:
         def place(at: Array) -> Thing:
             box, style = geometry.around(at[0], at[1], width, height), scene.theme.box()
             blob = shapes.draw_shape(scene, "rectangle", box, style)
-            top, written = box[1], list[TrueText]()
+            top, written, is_banded = box[1], list[TrueText](), dice.chance(0.35)
             for block in blocks:
-                if written:
+                if is_banded:
+                    band = geometry.corners((box[0], top, box[2], top + block.height + 10))
+                    shapes.paint_outline(scene, band, replace(style, fill=paint.pastel(dice), shadow=0), Layer.NODES)
+                elif written:
                     scene.layers[Layer.NODES].drawLine(
                         box[0], top, box[2], top, paint.stroke(style.border or scene.theme.paper, style.border_width)
                     )
@@ -238,14 +252,17 @@ class NodeMaker:
         return Plan(width, height, place)
 
 
-def add_container(scene: Scene, box: Box, heading: Block | None) -> Thing:
+def add_container(scene: Scene, shape: str, box: Box, heading: Block | None, must_head: bool) -> Thing:
+    """``must_head`` says that there is room for the heading only at the top."""
     dice, style = scene.dice, scene.theme.container()
-    shape = dice.weighted({"rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2})
     blob = shapes.draw_shape(scene, shape, box, style, "container", Layer.GROUPS)
     if heading is None:
         return scene.add_thing(blob, None)
     band = heading.height + 8
-    at_top, badge = dice.chance(0.85), 20 * dice.chance(0.2)
+    if shape in ("ellipse", "cloud", "cylinder"):
+        at = np.array([(box[0] + box[2]) / 2, box[1] + band / 2 + 0.09 * (box[3] - box[1])])
+        return scene.add_thing(blob, lettering.write(scene, heading, at, "heading", blob))
+    at_top, badge = must_head or dice.chance(0.75), 20 * dice.chance(0.2)
     if at_top and dice.chance(0.25):
         shapes.paint_outline(
             scene, geometry.corners((*box[:3], box[1] + band)), replace(scene.theme.box(), shadow=0), Layer.GROUPS

@@ -17,17 +17,17 @@ from undiagram.training.generator.theme import Theme
 
 MOST_PIXELS_STUDIED = 1_300_000  # parsing a larger scene costs more than it teaches
 
-# layout: (weight, how often it takes a textbook's look)
+# layout: (weight, how often it takes a textbook's look); the kinds that real pictures fail on weigh more
 _LAYOUTS = {
-    graphs.grid: (25, 0.36),
-    graphs.tree: (9, 0.35),
-    graphs.cycle: (18, 0.9),
-    graphs.web: (17, 0.72),
-    graphs.nested: (11, 0.03),
-    pages.page: (14, 0),
-    drawings.labelled_drawing: (8, 1),
+    graphs.grid: (21, 0.36),
+    graphs.tree: (8, 0.35),
+    graphs.cycle: (14, 0.9),
+    graphs.web: (19, 0.75),
+    graphs.nested: (15, 0.03),
+    pages.page: (15, 0),
+    drawings.labelled_drawing: (14, 1),
     drawings.stages: (4, 1),
-    drawings.gallery: (1.5, 1),
+    drawings.gallery: (2, 1),
     drawings.document: (1.2, 0.5),
 }
 
@@ -85,6 +85,10 @@ def generate(assets: Assets, seed: str, crop: int | None = None) -> Rendering:
 def worn(dice: Dice, pixels: Array) -> Array:
     if dice.chance(0.08):
         pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    if dice.chance(0.05):  # drawn without anti-aliasing
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        is_ink = (grey < np.minimum(cv2.blur(grey, (7, 7)) * 0.85, 190))[..., None]
+        pixels = np.where(is_ink, cv2.erode(pixels, np.ones((3, 3))), cv2.medianBlur(pixels, 3))
     if dice.chance(0.15):
         pixels = cv2.GaussianBlur(pixels, (0, 0), dice.uniform(0.4, 0.9))
     elif dice.chance(0.2):

@@ -92,10 +92,12 @@ class Router:
             (True, True): dice.choice((0, 0, 2, 8)),
             (False, False): dice.choice((0, 0, 0, 0, 2)),
         }
-        if dice.chance(0.08 if scene.theme.illustrated else 0.03):
+        if dice.chance(0.11 if scene.theme.illustrated else 0.04):
             self._heads = {(False, False): 1}
         self._labelled = dice.choice((0, 0, 0.15, 0.4, 0.9))
         self._placement = dice.weighted({"on": 1 if scene.theme.illustrated else 4, "beside": 5, "along": 1})
+        self._wordy = dice.chance(0.2)
+        self._detours = dice.choice((0, 0, 0.1, 0.35))
         self._heads_at_merges = dice.chance(0.5)
         self._heads_at_bus = manner == "straight" and dice.chance(0.15)  # drawn piece by piece, each with a head
         self._routes: list[tuple[TrueArrow, shapely.LineString]] = []
@@ -129,7 +131,7 @@ class Router:
             branch = bool(arrow.source and arrow.source.blob and arrow.source.blob.shape == "diamond")
             if self._dice.chance(0.85 if branch else self._labelled):
                 placement = self._placement if self._dice.chance(0.85) else "beside"
-                block = lettering.descriptor_block(self._scene, branch or self._dice.chance(0.1))
+                block = lettering.descriptor_block(self._scene, branch or self._dice.chance(0.1), self._wordy)
                 arrows.add_descriptor(self._scene, arrow, block, placement)
 
     def _obstacles(self, source: Thing, target: Thing, style: ArrowStyle) -> Array:
@@ -158,7 +160,7 @@ class Router:
         heads = self._dice.weighted(self._heads)
         if all(heads) and not style.block and geometry.length(path) < 2.3 * style.head_length:
             heads = (False, True)
-        if style.width > 9 and not any(heads):
+        if style.width > 16 and not any(heads):
             heads = (False, True)
         arrow = arrows.add_arrow(self._scene, path, style, (source, target), heads)
         for other, line in self._routes:
@@ -196,9 +198,19 @@ class Router:
                 start, (2 * start + end) / 3 + across * bulges[0], (start + 2 * end) / 3 + across * bulges[1], end
             )
 
+    def _detour(self, source: Thing, target: Thing) -> Array:
+        """A long way round, whose far side looks like a container's."""
+        path = np.repeat([geometry.centre(source.box), geometry.centre(target.box)], 2, axis=0)
+        axis, extent = int(np.abs(path[-1] - path[0]).argmin()), geometry.union((source.box, target.box))
+        reach = self._dice.scale(30, 220)
+        path[1:3, axis] = self._dice.choice((extent[axis] - reach, extent[axis + 2] + reach))
+        return path
+
     def _elbows(self, source: Thing, target: Thing) -> Iterator[Array]:
         dice, options = self._dice, []
         a, b = source.box, target.box
+        if geometry.box_gap(a, b) > 70 and dice.chance(self._detours):
+            yield self._detour(source, target)
         for axis in (0, 1):
             low, high = max(a[axis], b[axis]) + 6, min(a[axis + 2], b[axis + 2]) - 6
             if low < high:

@@ -121,16 +121,30 @@ def _insect(pad: _Pad) -> None:
         pad.patch(wing * (1, -1), colour)
 
 
+def _tool(pad: _Pad) -> None:
+    """Long and thin, like an arrow."""
+    dice, left = pad.dice, -0.95
+    pad.canvas.rotate(dice.uniform(0, 360), len(pad.pixels) / 2, len(pad.pixels) / 2)
+    for right in [*sorted(dice.uniform(-0.7, 0.7) for _ in range(dice.randint(1, 3))), 0.95]:
+        girth = dice.scale(0.03, 0.16)
+        pad.patch(pad.lump((left + right) / 2, 0, (right - left) / 2 + 0.03, girth).clip(-0.97, 0.97))
+        pad.line(np.array([(left + 0.05, girth / 3), (right - 0.05, girth / 3)]))
+        left = right
+
+
 def _actor(pad: _Pad) -> None:
     pad.line(arc(0, -0.7, 0.25, 0.25, 0, 360, 20))
     for limb in ([(0, -0.45), (0, 0.3)], [(-0.5, -0.25), (0.5, -0.25)], [(-0.5, 0.95), (0, 0.3), (0.5, 0.95)]):
         pad.line(np.array(limb))
 
 
+_SUBJECTS = {_cell: 2, _rings: 1, _strata: 1.4, _plant: 1, _insect: 1, _tool: 0.4}
+
+
 def sketch(scene: Scene, pixels: int, actor: bool) -> Array:
     """RGBA pixels of one subject, cropped to its ink."""
     pad = _Pad(scene, pixels)
-    subject = _actor if actor else scene.dice.choice((_cell, _cell, _rings, _strata, _plant, _insect))
+    subject = _actor if actor else scene.dice.weighted(_SUBJECTS)
     subject(pad)
     rows, columns = np.nonzero(pad.pixels[..., 3])
     return pad.pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1].copy()

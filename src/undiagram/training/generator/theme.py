@@ -37,6 +37,7 @@ class ArrowStyle:
     tail_mark: str = "none"
     gap: float = 0.0  # negative when the ends run inside their nodes
     shadow: bool = False
+    casing: Colour | None = None  # a halo on both sides of a line
 
 
 def random_dash(dice: Dice, width: float) -> tuple[float, ...]:
@@ -52,7 +53,7 @@ class Theme:
         self._dice = dice
         self.illustrated = illustrated
         paper = dice.weighted(
-            {"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 0.9 if illustrated else 0.3, "dark": 0.5}
+            {"white": 8 if illustrated else 15, "tinted": 2.5, "vivid": 1.3 if illustrated else 0.3, "dark": 0.5}
         )
         self.paper = WHITE
         if paper == "tinted":
@@ -109,10 +110,12 @@ class Theme:
         colour = dice.weighted({self.ink: 6, paint.vivid(dice): 3, paint.mixed(self.ink, self.paper, 0.55): 1.2})
         colour = paint.legible(colour, self.paper, 0.18)
         stops_short = dice.chance(0.85 if self.illustrated else 0.15)
-        gap = dice.scale(1.5, 24 if self.illustrated else 7) if stops_short else 0
+        gap = dice.scale(1.5, 32 if self.illustrated else 7) if stops_short else 0
         if block:
             return self._block_arrow(colour, gap)
         width = dice.scale(0.5, 1.4) if dice.chance(0.5 if self.illustrated else 0.72) else dice.scale(1.4, 4)
+        if dice.chance(0.1):
+            colour = paint.legible(paint.mixed(colour, self.paper, dice.uniform(0.3, 0.6)), self.paper, 0.12)
         is_large = dice.chance(0.4 if self.illustrated else 0.17)
         head_length = (dice.scale(8, 18) if is_large else dice.uniform(2.2, 8.5)) + 1.6 * width
         heads = {"filled": 9, "notched": 6, "open": 3.5, "hollow": 1, "diamond": 0.25, "round": 0.2}
@@ -122,11 +125,12 @@ class Theme:
             dice.weighted(heads),
             head_length,
             max(head_length * dice.uniform(0.5, 1.2), 2.2 * width + 1.5),
-            dash=random_dash(dice, width) if dice.chance(0.09) else (),
+            dash=random_dash(dice, width) if dice.chance(0.07 if self.illustrated else 0.15) else (),
             corner_radius=dice.uniform(3, 14) if dice.chance(0.3) else 0,
             tail_mark=dice.weighted({"none": 30, "round": 1, "ring": 0.4}),
-            gap=-dice.uniform(1, 8) if dice.chance(0.13 if self.illustrated else 0.04) else gap,
+            gap=-dice.uniform(1, 11) if dice.chance(0.18 if self.illustrated else 0.05) else gap,
             shadow=dice.chance(0.05),
+            casing=dice.choice((WHITE, self.ink)) if self.illustrated and dice.chance(0.12) else None,
         )
 
     def _block_arrow(self, colour: Colour, gap: float) -> ArrowStyle:
