@@ -1,9 +1,11 @@
 """A picture to its parse graph, step by step."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from undiagram.detection.constituents import find_constituents
+from undiagram.detection.cores import cores
 from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.found import Detection, Line
 from undiagram.detection.frame import Frame, on_light_paper
@@ -19,6 +21,8 @@ from undiagram.selection.assembly import Assembly
 from undiagram.selection.selectors import select
 from undiagram.sources.images import Picture
 from undiagram.weight_folders import PARSER, SCORERS, Weights
+
+_MOST_READERS = 8
 
 
 class Parser:
@@ -38,9 +42,10 @@ class Parser:
             line = self._ocr.read(pixels, frame.to_picture(quad))
             return replace(line, quad=frame.from_picture(line.quad))
 
-        lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size)
         refine = partial(with_flat_shapes, pixels, frame, self._ocr.read)
-        return frame, find_constituents(maps, lines, self._scorers, refine)
+        with ThreadPoolExecutor(min(cores(), _MOST_READERS)) as readers:
+            lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size, readers)
+            return frame, find_constituents(maps, lines, self._scorers, refine)
 
     def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Diagram:
         frame, detection = self.detect(picture)

@@ -2,89 +2,19 @@
 
 from collections import defaultdict
 
-import cv2
 import numpy as np
 
-from undiagram.detection import channels, geometry
-from undiagram.detection.channels import STRIDE
+from undiagram.detection import geometry
 from undiagram.detection.found import End, FoundArrow, FoundBlob, FoundHead, FoundText
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
-from undiagram.detection.routes import Route, find_routes
-from undiagram.detection.runtime import Features, Judge
+from undiagram.detection.route_features import route_features
+from undiagram.detection.routes import Route
+from undiagram.detection.runtime import Judge
 from undiagram.detection.strokes import measure_strokes
 
 _LEAST_ALONE = 0.02
 _LEAST_SCORE = 0.12
-_DESCRIPTOR = channels.ROLES.start + channels.ROLE_NAMES.index("descriptor")
-_UNDERFOOT = [
-    channels.SHAPE, channels.PICTURE, channels.OUTLINE, channels.CONTAINER, channels.TEXT_BLOCK, channels.ARROW_INK,
-    channels.LEADER, channels.DASHED,
-]  # fmt: skip
-
-
-class _Describer:
-    """Turns a route into the features that it is scored on."""
-
-    def __init__(self, maps: Maps, blobs: list[FoundBlob], texts: list[FoundText]) -> None:
-        self._maps = maps
-        self._widened = np.stack(
-            [maps.widened(channel) for channel in (channels.BEND, channels.HEAD, channels.TAIL, channels.SHAFT)]
-        )
-        self._clearances = np.stack([self._clearance([o.outline for o in objects]) for objects in (blobs, texts)])
-        self._ends: dict[End, list[float]] = {}
-
-    def _clearance(self, outlines: list[Array]) -> Array:
-        free = np.ones((self._maps.rows, self._maps.columns), np.uint8)
-        cv2.polylines(free, [(outline / STRIDE).astype(np.int32) for outline in outlines], True, 0)
-        clearance: Array = np.minimum(cv2.distanceTransform(free, cv2.DIST_L2, 3), 25)
-        return clearance
-
-    def _end(self, end: End) -> Features:
-        if end not in self._ends:
-            rows, columns = self._maps.cells(end.point + np.outer([0, 7, 14], end.outward))
-            beyond = self._maps.values[:, rows[1:], columns[1:]].mean(1)
-            self._ends[end] = [
-                end.is_head, end.score, *self._widened[:3, rows[0], columns[0]],
-                *self._clearances[:, rows[0], columns[0]], *beyond[[channels.SHAFT, channels.SHAPE, channels.PICTURE]],
-            ]  # fmt: skip
-        return self._ends[end]
-
-    def __call__(self, route: Route) -> Features:
-        arrow, path = route.arrow, route.arrow.path
-        rows, columns = self._maps.cells(path)
-        seen, (bends, heads, tails, nearby_shaft) = self._maps.values[:, rows, columns], self._widened[:, rows, columns]
-        steps = np.arange(count := len(path))
-        ahead, behind = path[np.minimum(steps + 3, count - 1)] - path, path - path[np.maximum(steps - 3, 0)]
-        tangents = geometry.unit(ahead + behind)
-        turning = 1 - (geometry.unit(ahead) * geometry.unit(behind)).sum(1)
-        turning[[0, -1]] = 0
-        unexplained = turning * (1 - np.minimum(2 * bends, 1))
-        bins = np.round(np.arctan2(tangents[:, 1], tangents[:, 0]) / np.pi * channels.ORIENTATION_COUNT).astype(int)
-        aligned = seen[channels.ORIENTATIONS.start + bins % channels.ORIENTATION_COUNT, steps]
-        flow = (seen[channels.FLOW].T * tangents).sum(1)
-        gaps = np.maximum(0.5 - nearby_shaft, 0)
-        middle, third = slice(3, -3) if count > 6 else slice(0), max(1, count // 3)
-        underfoot = seen[_UNDERFOOT]
-        under_text, is_descriptor = seen[channels.TEXT_BLOCK, middle], seen[_DESCRIPTOR, middle]
-        inks = self._maps.darkest[rows, columns]
-        first_outward, last_outward = (end.outward for end in arrow.ends)
-        return [
-            arrow.length, arrow.straightness,
-            route.cost, route.cost / count, route.cost == 0,
-            turning.sum(), turning.max(), unexplained.sum(), unexplained.max(), (bends * (turning < 0.1)).max(),
-            seen[channels.SHAFT].mean(), nearby_shaft.mean(), nearby_shaft.min(),
-            gaps.sum(), gaps @ (1 - seen[channels.TEXT_BLOCK]),
-            aligned.mean(), aligned.min(), np.maximum(0.5 - aligned, 0).sum(),
-            flow.mean(), flow.min(), flow.max(), flow[:third].mean(), flow[-third:].mean(), np.maximum(-flow, 0).sum(),
-            heads[middle].max(initial=0), tails[middle].max(initial=0), seen[channels.SHAPE, middle].sum(),
-            seen[channels.PICTURE, middle].sum(), under_text @ is_descriptor, under_text @ (1 - is_descriptor),
-            (heads * np.maximum((seen[channels.OUTWARD].T * tangents).sum(1), 0))[middle].max(initial=0),
-            *underfoot.mean(1), *np.abs(underfoot[-3:, :third].mean(1) - underfoot[-3:, -third:].mean(1)),
-            np.abs(inks[:third].mean(0) - inks[-third:].mean(0)).max(), inks.std(0).max(),
-            -first_outward @ tangents[0], last_outward @ tangents[-1], first_outward @ last_outward,
-            *self._end(arrow.ends[0]), *self._end(arrow.ends[1]),
-        ]  # fmt: skip
 
 
 def _is_same_place(a: End, b: End) -> bool:
@@ -122,10 +52,12 @@ def _rivalry(maps: Maps, arrows: list[FoundArrow], scores: Array) -> Array:
     return np.array(rows)
 
 
-def find_arrows(maps: Maps, blobs: list[FoundBlob], texts: list[FoundText], judge: Judge) -> list[FoundArrow]:
-    if not (routes := find_routes(maps)):
+def find_arrows(
+    maps: Maps, routes: list[Route], blobs: list[FoundBlob], texts: list[FoundText], judge: Judge
+) -> list[FoundArrow]:
+    if not routes:
         return []
-    features = np.array(list(map(_Describer(maps, blobs, texts), routes)))
+    features = route_features(maps, routes, blobs, texts)
     alone = judge("route", features, [route.arrow for route in routes])[:, 0]
     order = np.argsort(-alone, kind="stable")[: (alone > _LEAST_ALONE).sum()]
     if not (arrows := [routes[index].arrow for index in order]):

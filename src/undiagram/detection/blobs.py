@@ -12,16 +12,17 @@ from undiagram.detection.runtime import Judge
 
 _LEAST_SCORE = 0.25
 _SURE_CONTAINER = 0.9
+_ROUND_CORNER = 0.14  # of the shorter side; a circle lies 0.21 from its corners
 _PROBES = np.array([(x, y) for y in (0.5, 0.25, 0.75) for x in (0.5, 0.2, 0.8)])
 
 
 def _text_features(boxes: Array, lines: list[Line]) -> Array:
     """How many lines each box holds, and how many its border cuts."""
-    nearby, rows = Neighbourhood([line.box for line in lines]), []
-    for box in map(tuple, boxes):
-        shares = [geometry.share_inside(lines[index].box, box) for index in nearby.near(box, 0)]
-        rows.append((sum(share > 0.9 for share in shares), sum(0.15 < share <= 0.9 for share in shares)))
-    return np.array(rows)
+    line_boxes = [line.box for line in lines]
+    meetings = Neighbourhood(line_boxes).meeting(boxes)
+    shares = np.array([geometry.share_inside(line_boxes[line], boxes[box].tolist()) for box, line in meetings.T])
+    counted = (shares > 0.9, (shares > 0.15) & (shares <= 0.9))
+    return np.column_stack([np.bincount(meetings[0], weights, len(boxes)) for weights in counted])
 
 
 def _features(maps: Maps, boxes: Array, outlines: BoxMeans) -> Array:
@@ -46,9 +47,9 @@ def _features(maps: Maps, boxes: Array, outlines: BoxMeans) -> Array:
     return np.column_stack(columns)
 
 
-def _hull(maps: Maps, box: Box) -> Array:
+def _hull(maps: Maps, belief: Array, box: Box) -> Array:
     rows, columns = maps.window(box)
-    inside = np.nonzero(maps.covered[rows, columns] > 0.4)
+    inside = np.nonzero(belief[rows, columns] > 0.4)
     if len(inside[0]) < 8:
         return geometry.corners(box)
     points = cell_centres(inside[0] + rows.start, inside[1] + columns.start).astype(np.float32)
@@ -83,15 +84,24 @@ def _classify_shapes(maps: Maps, shapes: list[FoundBlob], judge: Judge) -> None:
     ):
         blob.shape = channels.SHAPE_NAMES[int(scores.argmax())]
         if blob.shape not in ("rectangle", "rounded"):
-            blob.outline = _hull(maps, blob.box)
+            blob.outline = _hull(maps, maps.covered, blob.box)
 
 
 def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
     seen = maps.mean_in(box, channels.CENTRE)
     likeness = float(seen[channels.SHAPE]), float(seen[channels.PICTURE])
     if likeness[1] > likeness[0]:
-        return FoundBlob(box, _hull(maps, box), "picture", "other", score, likeness)
+        return FoundBlob(box, _hull(maps, maps.covered, box), "picture", "other", score, likeness)
     return FoundBlob(box, geometry.corners(box), "shape", "rectangle", score, likeness)
+
+
+def _container(maps: Maps, box: Box, score: float) -> FoundBlob:
+    """A rectangle, unless its outline leaves all four corners of the box empty."""
+    hull, corners = _hull(maps, maps.values[channels.OUTLINE], box), geometry.corners(box)
+    gaps = [-cv2.pointPolygonTest(hull.astype(np.float32), corner, True) for corner in corners.tolist()]
+    is_round = min(gaps) > _ROUND_CORNER * min(geometry.size(box))
+    outline, shape = (hull, "ellipse") if is_round else (corners, "rectangle")
+    return FoundBlob(box, outline, "container", shape, score, (0, 0))
 
 
 def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
@@ -116,13 +126,17 @@ def _stands_on_scenery(kept: FoundBlob, box: Box) -> bool:
     return areas[1] > 12 * areas[0] > 6000
 
 
-def find_blobs(maps: Maps, lines: list[Line], judge: Judge) -> list[FoundBlob]:
+def described_boxes(maps: Maps) -> tuple[Array, Array]:
+    """The proposed boxes, and those of their features that need no text."""
     outlines = BoxMeans(maps.widened(channels.OUTLINE))
     boxes, origins = propose_boxes(maps, outlines)
+    return boxes, np.hstack([origins, _features(maps, boxes, outlines)]) if len(boxes) else origins
+
+
+def find_blobs(maps: Maps, boxes: Array, features: Array, lines: list[Line], judge: Judge) -> list[FoundBlob]:
     if not len(boxes):
         return []
-    features = np.hstack([origins, _features(maps, boxes, outlines), _text_features(boxes, lines)])
-    scores = judge("blob", features, list(boxes))
+    scores = judge("blob", np.hstack([features, _text_features(boxes, lines)]), list(boxes))
     totals = np.minimum(scores.sum(1), 1)
     nearby, kept = Neighbourhood(list(map(tuple, boxes))), dict[int, FoundBlob]()
     for index in np.argsort(-totals, kind="stable")[: (totals > _LEAST_SCORE).sum()]:
@@ -132,7 +146,6 @@ def find_blobs(maps: Maps, lines: list[Line], judge: Judge) -> list[FoundBlob]:
             if _borrowed_share(box, others) > 0.6:
                 continue
         if not any(_excludes(kept[other], box, is_container) for other in nearby.near(box, 0) if other in kept):
-            container = FoundBlob(box, geometry.corners(box), "container", "rectangle", score, (0, 0))
-            kept[index] = container if is_container else _leaf(maps, box, score)
+            kept[index] = (_container if is_container else _leaf)(maps, box, score)
     _classify_shapes(maps, [blob for blob in kept.values() if blob.kind == "shape"], judge)
     return list(kept.values())

@@ -3,7 +3,8 @@
 import unicodedata
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+from scipy import sparse
+from scipy.sparse import csgraph
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.found import FoundBlob, FoundText, Line, Neighbourhood
@@ -76,6 +77,16 @@ def _block(maps: Maps, lines: list[Line]) -> FoundText:
     return FoundText(lines, joined([line.text for line in lines]), box, min(line.score for line in lines), roles)
 
 
+def _connected(lines: list[Line], joins: list[tuple[Line, Line]]) -> list[list[Line]]:
+    numbers = {line: number for number, line in enumerate(lines)}
+    ends = np.array([(numbers[first], numbers[second]) for first, second in joins], int).reshape(-1, 2).T
+    count, groups = csgraph.connected_components(sparse.csr_array((np.ones(len(joins)), ends), (len(lines),) * 2))
+    blocks: list[list[Line]] = [[] for _ in range(count)]
+    for line, group in zip(lines, groups, strict=True):
+        blocks[group].append(line)
+    return blocks
+
+
 def find_blocks(maps: Maps, lines: list[Line], blobs: list[FoundBlob], judge: Judge) -> list[FoundText]:
     shapes = [blob.box for blob in blobs if blob.kind == "shape"]
     around, nearby = Neighbourhood(shapes), Neighbourhood([line.box for line in lines])
@@ -90,10 +101,6 @@ def find_blocks(maps: Maps, lines: list[Line], blobs: list[FoundBlob], judge: Ju
                 pairs.append((first, second))
                 sharing = [bool(homes[first] & homes[second]), homes[first] != homes[second]]
                 rows.append(_pair_features(maps, first, second, gaps) + sharing)
-    blocks = DisjointSet(range(len(lines)))
-    if pairs:
-        numbers = {line: number for number, line in enumerate(lines)}
-        for (first, second), (score,) in zip(pairs, judge("join", np.array(rows), pairs), strict=True):
-            if score > 0.5:
-                blocks.merge(numbers[first], numbers[second])
-    return [_block(maps, [lines[number] for number in sorted(block)]) for block in blocks.subsets()]
+    scores = judge("join", np.array(rows), pairs)[:, 0] if pairs else []
+    joins = [pair for pair, score in zip(pairs, scores, strict=True) if score > 0.5]
+    return [_block(maps, members) for members in _connected(lines, joins)]

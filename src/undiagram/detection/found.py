@@ -130,6 +130,11 @@ class Neighbourhood:
     def near(self, box: Box, reach: float) -> list[int]:
         return sorted(self._tree.query(shapely.box(*geometry.grown(box, reach))).tolist())
 
+    def meeting(self, boxes: Array) -> Array:
+        """Two rows of numbers: one of these boxes, and one of ours that it meets."""
+        pairs: Array = self._tree.query(shapely.box(*boxes.T))
+        return pairs
+
     def touching(self) -> list[list[int]]:
         """For each of the boxes, those that it meets, itself included."""
         found: list[list[int]] = [[] for _ in self._tree.geometries]

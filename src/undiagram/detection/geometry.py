@@ -14,7 +14,7 @@ AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])  # a cell an
 
 
 def bounds(points: Array) -> Box:
-    low, high = points.min(0), points.max(0)
+    low, high = points.min(0).tolist(), points.max(0).tolist()
     return float(low[0]), float(low[1]), float(high[0]), float(high[1])
 
 
@@ -72,18 +72,24 @@ def iou(a: Box, b: Box) -> float:
 
 
 def box_gap(a: Box, b: Box) -> float:
-    return float(np.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0)))
+    return math.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0))
 
 
 def box_distances(points: Array, box: Box) -> Array:
     """Distance from each point to the box's border: positive outside, negative inside."""
-    beyond = np.maximum(np.array(box[:2]) - points, points - np.array(box[2:]))
-    distances: Array = np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(-1), 0)
+    beyond = np.maximum(box[:2] - points, points - box[2:])
+    distances: Array = lengths(np.maximum(beyond, 0)) + np.minimum(np.maximum(beyond[..., 0], beyond[..., 1]), 0)
     return distances
 
 
+def lengths(vectors: Array) -> Array:
+    x, y = vectors[..., 0], vectors[..., 1]
+    result: Array = np.sqrt(x * x + y * y)
+    return result
+
+
 def unit(vectors: Array) -> Array:
-    units: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    units: Array = vectors / np.maximum(lengths(vectors), 1e-6)[..., None]
     return units
 
 
@@ -102,26 +108,32 @@ def normals(path: Array) -> Array:
 
 
 def distances_along(path: Array) -> Array:
-    return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    return np.concatenate([[0.0], lengths(path[1:] - path[:-1]).cumsum()])
 
 
 def length(path: Array) -> float:
     return float(distances_along(path)[-1])
 
 
+def _interpolated(path: Array, along: Array, distances: Array) -> Array:
+    points = np.empty((len(distances), 2))
+    points[:, 0], points[:, 1] = np.interp(distances, along, path[:, 0]), np.interp(distances, along, path[:, 1])
+    return points
+
+
 def points_at(path: Array, distances: Array) -> Array:
-    along = distances_along(path)
-    return np.stack([np.interp(distances, along, path[:, 0]), np.interp(distances, along, path[:, 1])], -1)
+    return _interpolated(path, distances_along(path), distances)
 
 
 def resampled(path: Array, spacing: float) -> Array:
     """At least two evenly spaced points, from one end of the path to the other."""
-    total = length(path)
-    return points_at(path, np.linspace(0, total, max(2, round(total / spacing) + 1)))
+    along = distances_along(path)
+    steps = max(1, round(along[-1] / spacing))
+    return _interpolated(path, along, np.arange(steps + 1) * (along[-1] / steps))
 
 
 def distances_to_nearest(points: Array, others: Array) -> Array:
-    distances: Array = np.linalg.norm(points[:, None] - others, axis=-1).min(1)
+    distances: Array = lengths(points[:, None] - others).min(1)
     return distances
 
 
@@ -132,7 +144,7 @@ def crosses(path: Array, box: Box) -> bool:
 def trimmed(path: Array, start: float, end: float) -> Array:
     """The path without its first ``start`` and last ``end`` pixels."""
     along = distances_along(path)
-    first, last = points_at(path, np.array([start, along[-1] - end]))
+    first, last = _interpolated(path, along, np.array([start, along[-1] - end]))
     return np.vstack([first, path[(along > start + 0.01) & (along < along[-1] - end - 0.01)], last])
 
 
@@ -142,14 +154,14 @@ def end_direction(path: Array, reach: float) -> Array:
 
 
 def quad_size(quad: Array) -> tuple[float, float]:
-    return float(np.hypot(*(quad[1] - quad[0]))), float(np.hypot(*(quad[3] - quad[0])))
+    origin, along, _, down = quad.tolist()
+    return math.dist(origin, along), math.dist(origin, down)
 
 
 def ious(boxes: Array, others: Array) -> Array:
     """Intersection over union of boxes along the last axis, with broadcasting."""
-    shared = (
-        (np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])).clip(0).prod(-1)
-    )
-    total = (boxes[..., 2:] - boxes[..., :2]).prod(-1) + (others[..., 2:] - others[..., :2]).prod(-1)
+    sizes = np.maximum(np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2]), 0)
+    shared = sizes[..., 0] * sizes[..., 1]
+    total = sum((each[..., 2] - each[..., 0]) * (each[..., 3] - each[..., 1]) for each in (boxes, others))
     overlaps: Array = shared / np.maximum(total - shared, 1e-6)
     return overlaps

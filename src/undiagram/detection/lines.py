@@ -1,24 +1,23 @@
 """Lines of text: the OCR engine's, corrected by what the detector sees."""
 
 import re
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import cv2
 import numpy as np
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
-from undiagram.detection.cores import cores
 from undiagram.detection.found import Line
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
 
 _MARGIN = 0.12  # of an OCR quad's height, on every side of the text
 _STEP = 2.0
-_MOST_READERS = 8
 _GAP_BELIEF = 0.3
 _DASH_IN_A_WORD = re.compile(r"\w[-_ー一]")
 _DOODLES = set("0Oo8Il1Xx ")  # what circles, strokes and crosses read as
@@ -110,14 +109,16 @@ def _read_in_pieces(maps: Maps, quad: Array, read: Callable[[Array], Line]) -> l
     return list(map(read, pieces))
 
 
-def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line]) -> list[Line]:
+def _read_overlooked(quad: Array, read: Callable[[Array], Line]) -> list[Line]:
+    line = read(quad)
+    return [line] if line.score > 0.8 and any(map(str.isalnum, line.text)) else []
+
+
+def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line], readers: Executor) -> Iterator[Line]:
+    """Returns at once. A line is too small a job to share between cores, so each of the readers takes its own."""
     taken = _cells_under(maps, quads)
     quads = [_extended(maps, quad, taken) for quad in quads]
-    # A line is too small a job to share between cores, so each core reads its own.
-    with ThreadPoolExecutor(min(cores(), _MOST_READERS)) as readers:
-        known = readers.map(partial(_read_in_pieces, maps, read=read), quads)
-        extra = readers.map(read, _overlooked(maps, quads))
-        lines = [line for pieces in known for line in pieces]
-        lines += [line for line in extra if line.score > 0.8 and any(map(str.isalnum, line.text))]
-    lines = [replace(line, quad=_without_margin(line.quad)) for line in lines]
-    return [line for line in lines if _is_text(maps, line)]
+    known = readers.map(partial(_read_in_pieces, maps, read=read), quads)
+    extra = readers.map(partial(_read_overlooked, read=read), _overlooked(maps, quads))
+    lines = (replace(line, quad=_without_margin(line.quad)) for pieces in chain(known, extra) for line in pieces)
+    return filter(partial(_is_text, maps), lines)

@@ -1,26 +1,35 @@
-"""Finds and reads lines of text with the PP-OCR models that RapidOCR ships."""
+"""Finds and reads lines of text with the PP-OCR models that RapidOCR ships.
 
+Their outputs are decoded here, since importing RapidOCR's own decoders takes longer than a parse.
+"""
+
+from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path
 
 import cv2
 import numpy as np
-import rapidocr
-from rapidocr.ch_ppocr_det.utils import DBPostProcess
-from rapidocr.ch_ppocr_rec.utils import CTCLabelDecode
 
 from undiagram.detection import geometry
 from undiagram.detection.found import Line
 from undiagram.detection.geometry import Array
+from undiagram.detection.letter_size import guessed_line_height
 from undiagram.detection.runtime import Model
 
-_MODELS = Path(rapidocr.__file__).parent / "models"
+_MODELS = Path(str(files("rapidocr"))) / "models"
 _READING_HEIGHT = 48
 _WIDEST_READING = 3200
-_LONG_SIDES = (640, 1280)  # of the first look at a picture
-_SMALLEST_LINE = 13  # pixels; smaller lines earn a second, closer look
-_COMFORTABLE_LINE = 18
+_LONG_SIDES = (640, 1280)  # of the first look at a picture whose text has no known size
+_LEAST_LONG_SIDE = 384
+_SMALLEST_LINE = 11  # pixels; smaller lines earn a second, closer look
+_COMFORTABLE_LINE = 16
 _MOST_PIXELS = 2_500_000
 _TALL = 1.4
+_SQUEEZE = 1.0
+_LEAST_BELIEF, _LEAST_MEAN_BELIEF = 0.3, 0.5
+_THINNEST_CORE = 3
+_GROWTH = 1.6
+_MOST_LINES = 5000
 
 
 def resized(pixels: Array, width: int, height: int) -> Array:
@@ -52,38 +61,60 @@ def _crop(pixels: Array, quad: Array) -> Array:
     )
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     upright = cv2.warpAffine(pixels, to_picture, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return resized(upright, int(np.clip(_READING_HEIGHT * width / height, 8, _WIDEST_READING)), _READING_HEIGHT)
+    return resized(
+        upright,
+        int(np.clip(_READING_HEIGHT * width / height * (_SQUEEZE if width > 2 * height else 1), 8, _WIDEST_READING)),
+        _READING_HEIGHT,
+    )
+
+
+def _clockwise(points: Array) -> Array:
+    """A rectangle's corners, from the top left."""
+    left, right = (pair[np.argsort(pair[:, 1])] for pair in points[np.argsort(points[:, 0])].reshape(2, 2, 2))
+    return np.array([left[0], right[0], right[1], left[1]], float)
+
+
+def _quads(belief: Array) -> Iterator[Array]:
+    """The finder marks only the core of a line, so each patch is grown by a share of its thickness."""
+    is_core = cv2.dilate((belief > _LEAST_BELIEF).view(np.uint8), np.ones((2, 2), np.uint8))
+    for contour in cv2.findContours(is_core, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0][:_MOST_LINES]:
+        middle, (width, height), angle = cv2.minAreaRect(contour)
+        if min(width, height) < _THINNEST_CORE:
+            continue
+        x, y, columns, rows = cv2.boundingRect(contour)
+        inside = cv2.fillConvexPoly(np.zeros((rows, columns), np.uint8), cv2.convexHull(contour) - (x, y), 1)
+        if cv2.mean(belief[y : y + rows, x : x + columns], inside)[0] > _LEAST_MEAN_BELIEF:
+            growth = _GROWTH * width * height / (width + height) - 0.7
+            yield _clockwise(cv2.boxPoints((middle, (width + growth, height + growth), angle))) - 0.15
 
 
 class Ocr:
     def __init__(self) -> None:
         self._finder = Model(_MODELS / "PP-OCRv6_det_small.onnx")
-        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx", threads=1)
-        self._to_quads = DBPostProcess(
-            thresh=0.3, box_thresh=0.5, max_candidates=5000, unclip_ratio=1.6, use_dilation=True
-        )
-        self._to_text = CTCLabelDecode(character=self._reader.metadata["character"].splitlines())
+        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx", threads=1, in_integers=True)
+        self._characters = ["", *self._reader.metadata["character"].splitlines(), " "]
 
     def find(self, pixels: Array) -> list[Array]:
         """A quad around each line of text, with a margin."""
-        height, width = pixels.shape[:2]
-        long_side = max(height, width)
-        scale = float(np.clip(long_side, *_LONG_SIDES)) / long_side
+        long_side, closest = max(pixels.shape[:2]), (_MOST_PIXELS / pixels[..., 0].size) ** 0.5
+        unaided = float(np.clip(long_side, *_LONG_SIDES)) / long_side
+        guess = guessed_line_height(pixels)
+        scale = min(max(_COMFORTABLE_LINE / guess, _LEAST_LONG_SIDE / long_side), closest) if guess else unaided
         quads = self._find_at(pixels, scale)
         line_height = typical_height(quads)
-        if line_height and line_height * scale < _SMALLEST_LINE:
-            closer = min(_COMFORTABLE_LINE / line_height, (_MOST_PIXELS / (height * width)) ** 0.5)
-            if closer > 1.2 * scale:
-                return self._find_at(pixels, closer)
-        return quads
+        if line_height and line_height * scale >= _SMALLEST_LINE:
+            return quads
+        closer = min(_COMFORTABLE_LINE / line_height, closest) if line_height else unaided
+        return self._find_at(pixels, closer) if closer > 1.2 * scale else quads
 
     def _find_at(self, pixels: Array, scale: float) -> list[Array]:
         height, width = (max(1, round(extent * scale)) for extent in pixels.shape[:2])
         padded = cv2.copyMakeBorder(
             resized(pixels, width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE
         )
-        quads, _ = self._to_quads(self._finder(_as_input(padded)), padded.shape[:2])
-        return [(quad + 0.0) * (pixels.shape[1] / width, pixels.shape[0] / height) for quad in quads]
+        enlargement = pixels.shape[1] / width, pixels.shape[0] / height
+        quads = _quads(self._finder(_as_input(padded))[0, 0])
+        return [np.clip(quad, 0, padded.shape[1::-1]) * enlargement for quad in quads]
 
     def read(self, pixels: Array, quad: Array) -> Line:
         """Read one line. A tall quad may hold one upright letter or a label turned either way."""
@@ -96,5 +127,9 @@ class Ocr:
     def _read_upright(self, pixels: Array, quad: Array) -> Line:
         batch = _as_input(_crop(pixels, quad))
         batch = np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _READING_HEIGHT - batch.shape[3]))])
-        ((text, score),), _ = self._to_text(self._reader(batch))
-        return Line(quad, " ".join(text.split()), float(score))
+        chances = self._reader(batch)[0]
+        best = chances.argmax(1)
+        # A character may fill several steps, and number 0 stands between two.
+        steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+        text = "".join(self._characters[number] for number in best[steps])
+        return Line(quad, " ".join(text.split()), float(chances[steps, best[steps]].mean()) if text else 0.0)

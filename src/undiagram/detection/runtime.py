@@ -9,6 +9,7 @@ import numpy as np
 
 from undiagram.detection.cores import cores
 from undiagram.detection.geometry import Array
+from undiagram.detection.quantising import quantised
 from undiagram.errors import InputError
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
@@ -20,9 +21,12 @@ Features = list[Any]  # one subject's numbers, Python's or NumPy's
 
 
 class Model:
-    """A network with one input and one output. ``threads`` of 0 uses every core."""
+    """A network with one input and one output. ``threads`` of 0 uses every core.
 
-    def __init__(self, path: Path, threads: int = 0) -> None:
+    With ``in_integers`` its large products are quantised, which serves a CPU only.
+    """
+
+    def __init__(self, path: Path, threads: int = 0, in_integers: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or cores()
         options.log_severity_level = 3
@@ -32,7 +36,8 @@ class Model:
         options.enable_mem_pattern = False
         self._path = path
         try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            content = quantised(path) if in_integers else path
+            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # its many kinds share no narrower base
             raise InputError(f"{path}: not an ONNX model, or a damaged one") from error
         self._input_name = self._session.get_inputs()[0].name
