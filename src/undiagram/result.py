@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -15,6 +16,7 @@ from undiagram.answering.answer import Answer
 from undiagram.diagram.canvas import coverage
 from undiagram.diagram.constituents import Text
 from undiagram.diagram.fields import STRICT
+from undiagram.diagram.origin import Origin
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.view import Edge, Group, Node
 from undiagram.sources.images import preview
@@ -83,6 +85,12 @@ class Diagram(ParseGraph):
         """Keep an AI2D annotation, which holds what the graph has no field for, such as the outlines of arrows."""
         vars(self).update(_annotation=annotation, _letters=letters)
         return self
+
+    def _found_at(self, origin: Origin) -> Self:
+        """A copy that keeps the picture. An origin that says nothing is left out."""
+        placed = replace(self, origin=None if origin == Origin() else origin)
+        vars(placed)["_preview"] = vars(self).get("_preview")
+        return placed
 
     def _shown_on(self, pixels: NDArray[np.uint8]) -> Self:
         """Keep a small copy of the picture for the exports that show it. It is no part of the graph's value."""

@@ -8,6 +8,7 @@ from pydantic.dataclasses import dataclass
 
 from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Constituent, Text
 from undiagram.diagram.fields import STRICT
+from undiagram.diagram.origin import Origin
 from undiagram.diagram.relationships import ABOUT_THE_PICTURE, Relationship, RelationshipKind
 from undiagram.diagram.view import Edge, Group, Node, PlainView
 
@@ -41,6 +42,7 @@ class ParseGraph:
     canvas: Canvas
     constituents: tuple[Constituent, ...] = ()
     relationships: tuple[Relationship, ...] = ()
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         for id_, count in Counter(constituent.id for constituent in self.constituents).items():

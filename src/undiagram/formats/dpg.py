@@ -12,7 +12,7 @@ _ADAPTER = TypeAdapter(ParseGraph)
 
 
 def render(graph: ParseGraph) -> str:
-    return as_json(_ADAPTER.dump_python(graph, mode="json"))
+    return as_json(_ADAPTER.dump_python(graph, mode="json", exclude=None if graph.origin else {"origin"}))
 
 
 def read(content: bytes, graph_type: type[_Graph]) -> _Graph:

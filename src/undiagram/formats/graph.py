@@ -11,5 +11,6 @@ def render(graph: ParseGraph) -> str:
             "nodes": list(map(vars, graph.nodes)),
             "edges": list(map(vars, graph.edges)),
             "groups": list(map(vars, graph.groups)),
+            **({"origin": vars(graph.origin)} if graph.origin else {}),
         }
     )

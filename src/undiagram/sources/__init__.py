@@ -1,3 +1,5 @@
-"""Files and images to pixels."""
+"""Files and images to pixels, or to the drawing that they were made from."""
 
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff"}
+DRAWING_SUFFIXES = {".svg", ".drawio"}
+INPUT_SUFFIXES = IMAGE_SUFFIXES | DRAWING_SUFFIXES | {".pdf", ".pptx", ".docx"}

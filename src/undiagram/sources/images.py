@@ -4,14 +4,19 @@ import io
 import math
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
-from undiagram.errors import InputError
+from undiagram.errors import InputError, reading
 from undiagram.sources.transparency import flattened
 
 ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[np.generic]
@@ -21,6 +26,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _MOST_PIXELS_KEPT = 12_000_000
 _STRIP_PIXELS = 2_000_000
 PREVIEW_SIDE = 2000
+_THUMBNAIL_OR_MASK = 0b101
 _TOO_LARGE = f"the image has more than the limit of {MOST_PIXELS:,} pixels"
 # EXIF orientation: (mirror first, quarter turns anticlockwise)
 _ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3), 7: (True, 3), 8: (False, 1)}
@@ -44,12 +50,46 @@ def read_picture(source: ImageSource, name: str | None = None) -> Picture:
         name = os.fspath(source)
     elif not isinstance(source, bytes | bytearray | memoryview | Image.Image | np.ndarray):
         raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
+    with reading(name or "image"), _decoding():
+        return _read(source)
+
+
+class Frames:
+    """The pages of an image file. Only a TIFF has several: an animation shows one thing."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        with _decoding():
+            self._image = Image.open(file, formats=_FORMATS)
+
+    @cached_property
+    def _pages(self) -> list[int]:
+        if not isinstance(self._image, TiffImageFile):
+            return [0]
+        pages = [0]
+        with _decoding():
+            for frame in range(1, self._image.n_frames):
+                self._image.seek(frame)
+                if not self._image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & _THUMBNAIL_OR_MASK:
+                    pages.append(frame)
+        return pages
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    def picture(self, page: int = 1) -> Picture:
+        with _decoding():
+            self._image.seek(self._pages[page - 1] if page > 1 else 0)
+            return _decode(self._image)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
     try:
         # Pillow warns of odd metadata, and of sizes that are within our own limit.
         with warnings.catch_warnings(action="ignore"):
-            return _read(source)
+            yield
     except Exception as error:  # Pillow's decoders raise many kinds for damaged files
-        raise InputError(f"{name or 'image'}: {_cause(error)}") from error
+        raise ValueError(_cause(error)) from error
 
 
 def preview(pixels: NDArray[np.uint8]) -> bytes:
