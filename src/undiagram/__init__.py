@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from undiagram.answering.answer import Answer
-    from undiagram.api import load, parse
+    from undiagram.api import load, parse, parse_document
     from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Text
+    from undiagram.diagram.origin import Origin
     from undiagram.diagram.relationships import Relationship, RelationshipKind
     from undiagram.diagram.view import Edge, Group, Node
     from undiagram.errors import InputError
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer", "Arrow", "ArrowHead", "Blob", "Canvas", "Comparison", "Diagram", "Edge", "Group", "Hit", "Index",
-    "InputError", "Link", "Node", "Relationship", "RelationshipKind", "Text", "compare", "load", "parse",
+    "InputError", "Link", "Node", "Origin", "Relationship", "RelationshipKind", "Text", "compare", "load", "parse",
+    "parse_document",
 ]  # fmt: skip
 
 _HOMES = (
-    "errors", "diagram.relationships", "diagram.constituents", "diagram.view", "result", "api", "search.index",
-    "search.comparison",
+    "errors", "diagram.relationships", "diagram.constituents", "diagram.origin", "diagram.view", "result", "api",
+    "search.index", "search.comparison",
 )  # fmt: skip
 
 

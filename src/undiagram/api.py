@@ -1,33 +1,75 @@
-"""The two ways to get a diagram."""
+"""The ways to get a diagram."""
 
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from undiagram.errors import reading
 from undiagram.formats import dpg
+from undiagram.reading import diagrams_in, from_pixels, read_one
 from undiagram.result import Diagram
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES, SelectorName
 from undiagram.sources.images import ImageSource, read_picture
+from undiagram.sources.pages import read_page_ranges
 from undiagram.weight_folders import Weights
+
+FileSource = str | os.PathLike[str] | bytes
+
+
+def _checked(selector: SelectorName, weights: str | os.PathLike[str] | None) -> Weights:
+    if selector not in SELECTOR_NAMES:
+        raise ValueError(f"unknown selector {selector!r}; choose from {', '.join(SELECTOR_NAMES)}")
+    return Weights.checked(None if weights is None else Path(weights))
+
+
+def _named(source: FileSource, name_of_bytes: str) -> tuple[Path | bytes, str]:
+    if isinstance(source, str | os.PathLike):
+        return Path(source), os.fspath(source)
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise TypeError(f"expected a path or bytes, not {type(source).__name__}")
+    return bytes(source), name_of_bytes
 
 
 def parse(
-    source: ImageSource, *, selector: SelectorName = DEFAULT_SELECTOR, weights: str | os.PathLike[str] | None = None
+    source: ImageSource,
+    *,
+    pixels: bool = False,
+    selector: SelectorName = DEFAULT_SELECTOR,
+    weights: str | os.PathLike[str] | None = None,
 ) -> Diagram:
     """Read the diagram in a picture: ``undiagram.parse("web.png").edges``.
 
-    ``source`` is a path, a file's bytes, a Pillow image, or a grey, RGB or RGBA array.
+    ``source`` is the path or the bytes of an image, an SVG or a draw.io file of one page; a Pillow image; or a grey,
+    RGB or RGBA array. A file that embeds its draw.io source is read from that, unless ``pixels`` is true.
     ``selector`` chooses among the candidate relationships, and ``weights`` is a folder from ``undiagram train``.
     The models load on the first call. Raises ``InputError`` for a picture or a folder that cannot be read.
     """
-    if selector not in SELECTOR_NAMES:
-        raise ValueError(f"unknown selector {selector!r}; choose from {', '.join(SELECTOR_NAMES)}")
-    checked = Weights.checked(None if weights is None else Path(weights))
-    picture = read_picture(source)
-    from undiagram.pipeline import loaded_parser  # slow to import, and not needed by load
+    checked = _checked(selector, weights)
+    if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
+        return read_one(*_named(source, "image"), pixels=pixels, selector=selector, weights=checked)
+    return from_pixels(read_picture(source), selector, checked)
 
-    return loaded_parser(checked).parse(picture, selector)
+
+def parse_document(
+    source: FileSource,
+    *,
+    pages: str | int | Iterable[int] | None = None,
+    pixels: bool = False,
+    selector: SelectorName = DEFAULT_SELECTOR,
+    weights: str | os.PathLike[str] | None = None,
+) -> Iterator[Diagram]:
+    """Each diagram in a file, as it is found: ``[d.origin.page for d in undiagram.parse_document("paper.pdf")]``.
+
+    ``source`` is the path or the bytes of a PDF, PPTX, DOCX, TIFF or draw.io file, or of anything that ``parse`` reads.
+    ``pages`` count from 1: ``3``, ``[1, 3]`` or ``"1,3-5,9-"``. The rest is as for ``parse``.
+    The file is opened, and ``InputError`` is raised for it, as the diagrams are asked for.
+    """
+    checked = _checked(selector, weights)
+    typed = pages if isinstance(pages, str | int | None) else ",".join(map(str, pages))
+    ranges = None if typed is None else read_page_ranges(str(typed))
+    found = diagrams_in(*_named(source, "document"), pages=ranges, pixels=pixels, selector=selector, weights=checked)
+    return (each.diagram for each in found)
 
 
 def load(path: str | os.PathLike[str], *, format: Literal["dpg", "ai2d"] = "dpg") -> Diagram:

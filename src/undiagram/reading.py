@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from undiagram.diagram.origin import Origin
-from undiagram.formats.text import shows_a_diagram
+from undiagram.errors import reading
 from undiagram.result import Diagram
 from undiagram.selection import DEFAULT_SELECTOR, SelectorName
 from undiagram.sources.figure import Figure
 from undiagram.sources.files import figures_in
+from undiagram.sources.images import Picture
 from undiagram.sources.pages import Pages
 from undiagram.weight_folders import Weights
 
@@ -21,12 +23,37 @@ class Found:
     tag: str  # follows the file's stem in the names of results: "" for a picture, ".p3.1" for page 3's first diagram
 
 
-def _diagram(figure: Figure, selector: SelectorName, weights: Weights) -> Diagram:
+def from_pixels(picture: Picture, selector: SelectorName, weights: Weights) -> Diagram:
     from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
 
-    assert figure.picture
-    diagram = loaded_parser(weights).parse(figure.picture, selector)
-    return diagram._found_at(Origin(page=figure.page, box=figure.box))
+    return loaded_parser(weights).parse(picture, selector)
+
+
+def _from_source(figure: Figure) -> Diagram:
+    from undiagram.sources.drawio.graph import read_export, read_page
+
+    diagram = read_export(figure.drawio_pages, figure.picture) if figure.picture else read_page(figure.drawio_pages[0])
+    return diagram._found_at(Origin(page=figure.page, box=figure.box, exact=True))
+
+
+def _diagram(figure: Figure, name: str, selector: SelectorName, weights: Weights) -> Diagram:
+    if not figure.picture:
+        with reading(name):
+            return _from_source(figure)
+    if figure.drawio_pages:
+        with suppress(ValueError):  # a picture is still good where its source is damaged
+            if (diagram := _from_source(figure)).constituents:
+                return diagram
+    return from_pixels(figure.picture, selector, weights)._found_at(Origin(page=figure.page, box=figure.box))
+
+
+def _is_worth_keeping(diagram: Diagram) -> bool:
+    """Most of a document's pictures are charts, photos and screenshots, so it takes links or labelled parts."""
+    if diagram.origin and diagram.origin.exact:
+        return bool(diagram.nodes)
+    named = {node.id for node in diagram.nodes if node.label}
+    links = [edge for edge in diagram.edges if edge.source != edge.target and {edge.source, edge.target} & named]
+    return bool(links) or sum(bool(node.part_of) for node in diagram.nodes) > 2
 
 
 def diagrams_in(
@@ -41,10 +68,10 @@ def diagrams_in(
     """A picture gives one result whatever it shows, and a document may give none. ``name`` is for errors."""
     counts = Counter[int | None]()
     for figure in figures_in(source, name, pages, pixels):
-        diagram = _diagram(figure, selector, weights)
+        diagram = _diagram(figure, name, selector, weights)
         if figure.stands_for_file:
             yield Found(diagram, "")
-        elif shows_a_diagram(diagram):
+        elif _is_worth_keeping(diagram):
             counts[figure.page] += 1
             yield Found(diagram, f".p{figure.page or 1}.{counts[figure.page]}")
 
@@ -58,4 +85,5 @@ def read_one(
     weights: Weights,
 ) -> Diagram:
     """Refuses a document. Of a TIFF it reads the first page."""
-    return next(diagrams_in(source, name, pixels=pixels, selector=selector, weights=weights)).diagram
+    (figure,) = figures_in(source, name, pixels=pixels, wants_one=True)
+    return _diagram(figure, name, selector, weights)

@@ -94,5 +94,5 @@ class Diagram(ParseGraph):
 
     def _shown_on(self, pixels: NDArray[np.uint8]) -> Self:
         """Keep a small copy of the picture for the exports that show it. It is no part of the graph's value."""
-        vars(self)["_preview"] = preview(pixels)
+        vars(self)["_preview"] = preview(pixels, (self.canvas.width, self.canvas.height))
         return self

@@ -22,18 +22,13 @@ _VERBS = {"answered": "Answered by", "guess": "A guess by", "unknown": "No answe
 
 def _diagram(arguments: argparse.Namespace) -> "Diagram":
     from undiagram.api import load
-    from undiagram.sources.images import read_picture
+    from undiagram.reading import read_one
 
     if arguments.input.lower().endswith(".json"):
         return load(arguments.input, format="dpg" if arguments.input.lower().endswith(SUFFIXES["dpg"]) else "ai2d")
-    picture = (
-        read_picture(sys.stdin.buffer.read(), "standard input")
-        if arguments.input == "-"
-        else read_picture(arguments.input)
-    )
-    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
-
-    return loaded_parser(arguments.weights).parse(picture)
+    if arguments.input == "-":
+        return read_one(sys.stdin.buffer.read(), "standard input", weights=arguments.weights)
+    return read_one(Path(arguments.input), arguments.input, weights=arguments.weights)
 
 
 def _as_text(answer: "Answer", diagram: "Diagram") -> str:
@@ -89,7 +84,9 @@ def _ask(arguments: argparse.Namespace) -> int:
 
 def add_arguments(ask: argparse.ArgumentParser) -> None:
     ask.add_argument(
-        "input", metavar="INPUT", help="an image, a .dpg.json file, an AI2D annotation, or - for standard input"
+        "input",
+        metavar="INPUT",
+        help="an image, an SVG, .drawio or .dpg.json file, an AI2D annotation, or - for standard input",
     )
     ask.add_argument("question", metavar="QUESTION")
     ask.add_argument("--choices", nargs="+", action="extend", metavar="CHOICE", help="answers to choose from")

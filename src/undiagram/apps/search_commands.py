@@ -2,15 +2,32 @@
 
 import argparse
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
 
 from undiagram.apps import options
-from undiagram.apps.jobs import images_in
 from undiagram.errors import InputError
 from undiagram.formats import SUFFIXES
-from undiagram.sources import IMAGE_SUFFIXES
+from undiagram.sources import DRAWING_SUFFIXES, IMAGE_SUFFIXES
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    """Without hidden names, or a drawing beside an image of its name: that is the image's source or its parse."""
+
+    def refuse(error: OSError) -> None:
+        raise argparse.ArgumentTypeError(f"{error.filename}: {error.strerror}")
+
+    found = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = [Path(parent, name) for name in names if not name.startswith(".")]
+        images = [path for path in paths if path.suffix.lower() in IMAGE_SUFFIXES]
+        taken = {name for image in images for name in (image.name, image.stem)}
+        drawings = [path for path in paths if path.suffix.lower() in DRAWING_SUFFIXES]
+        found += images + [path for path in drawings if not taken & {path.name, path.stem}]
+    return sorted(found)
 
 
 def _index(arguments: argparse.Namespace) -> int:
@@ -22,7 +39,7 @@ def _index(arguments: argparse.Namespace) -> int:
     folder = arguments.folder.resolve()
     if not folder.is_dir():
         raise argparse.ArgumentTypeError(f"{arguments.folder}: no such folder")
-    if not (pictures := images_in(folder)) and not arguments.output.exists():
+    if not (pictures := _pictures_in(folder)) and not arguments.output.exists():
         raise argparse.ArgumentTypeError(f"{arguments.folder}: the folder holds no images")
     try:
         with store.opened(arguments.output, may_create=True) as stored:
@@ -51,7 +68,7 @@ def _search(arguments: argparse.Namespace) -> int:
         index = Index(arguments.index)
         if query.lower().endswith(SUFFIXES["dpg"]):
             hits = index.search(load(query), arguments.limit)
-        elif query.lower().endswith(tuple(IMAGE_SUFFIXES)):
+        elif query.lower().endswith(tuple(IMAGE_SUFFIXES | DRAWING_SUFFIXES)):
             hits = index.search(parse(query, weights=arguments.weights.folder), arguments.limit)
         else:
             hits = index.search(query, arguments.limit)

@@ -55,6 +55,13 @@ def as_json(document: dict[str, object]) -> str:
     return "{\n" + ",\n".join(f" {compact(key)}: {laid_out(value)}" for key, value in document.items()) + "\n}\n"
 
 
+def origin_in_words(graph: ParseGraph) -> Iterator[str]:
+    if graph.origin and graph.origin.page:
+        yield f"Found on page {graph.origin.page}."
+    if graph.origin and graph.origin.exact:
+        yield "Read exactly from its draw.io source."
+
+
 def nested_lines(
     graph: ParseGraph, node_line: Callable[[Node], str], opening: Callable[[Group], str], closing: str
 ) -> Iterator[str]:

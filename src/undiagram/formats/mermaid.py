@@ -5,7 +5,7 @@ import re
 
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.view import Edge, Node
-from undiagram.formats.common import nested_lines, one_line, runs_sideways
+from undiagram.formats.common import nested_lines, one_line, origin_in_words, runs_sideways
 
 _BRACKETS = {
     "rounded": ("(", ")"),
@@ -50,5 +50,6 @@ def render(graph: ParseGraph) -> str:
         f"flowchart {'LR' if runs_sideways(graph) else 'TD'}",
         *nested_lines(graph, _node, lambda group: f"subgraph {group.id}[{_quoted(group.label)}]", "end"),
         *map(_edge, graph.edges),
+        *(f"    %% {sentence}" for sentence in origin_in_words(graph)),
     ]
     return "\n".join(lines) + "\n"

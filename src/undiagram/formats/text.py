@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from undiagram.diagram.constituents import Text
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
-from undiagram.formats.common import one_line
+from undiagram.formats.common import one_line, origin_in_words
 
 _OTHER_TEXTS = {
     RelationshipKind.SECTION_TITLE: "Section titles",
@@ -90,5 +90,6 @@ def render(graph: ParseGraph) -> str:
         *([f"Title: {_quoted(graph.title)}."] if graph.title else []),
         *_structure(graph, _names(graph)),
         *_other_texts(graph),
+        *origin_in_words(graph),
     ]
     return "\n".join(lines) + "\n"

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from undiagram.errors import InputError, reading
+from undiagram.reading import read_one
 from undiagram.search.store import Store
-from undiagram.sources.images import read_picture
+from undiagram.sources import DRAWING_SUFFIXES
 from undiagram.weight_folders import Weights
 
 
@@ -31,18 +32,15 @@ class Indexing:
             if self._files.get(path) != (stamp, digest):
                 self._store.put_file(path, stamp, digest)
             return "unchanged"
-        picture = read_picture(path)
-        from undiagram.pipeline import loaded_parser  # slow to import, and often not needed
-
         self._store.commit()  # so that nothing is locked during the parse
-        self._store.put_parse(digest, self._parser, loaded_parser(self._weights).parse(picture))
+        self._store.put_parse(digest, self._parser, read_one(path, str(path), weights=self._weights))
         self._store.put_file(path, stamp, digest)
         self._store.commit()
         self._parsed.add(digest)
         return "parsed"
 
     def update(self, folder: Path, pictures: Iterable[Path], report: Callable[[str], object]) -> Counter[str]:
-        """Counts what was parsed, unchanged, failed and removed. The paths are absolute."""
+        """Counts what was parsed, unchanged, failed, passed over and removed. The paths are absolute."""
         counts, present, digests = Counter[str](), set[Path](), set[bytes]()
         for path in pictures:
             present.add(path)
@@ -52,7 +50,8 @@ class Indexing:
                 digests.add(digest)
             except InputError as error:
                 report(str(error))
-                counts["failed"] += 1
+                # A folder of images often has drawings too, and one of several pages should not fail the run.
+                counts["passed over" if path.suffix.lower() in DRAWING_SUFFIXES else "failed"] += 1
         for path, (_, digest) in self._files.items():
             # Another folder's pictures stay, since its disk may only be unplugged, unless they have moved here.
             if path not in present and (path.is_relative_to(folder) or digest in digests) and not path.exists():

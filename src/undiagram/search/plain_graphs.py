@@ -16,7 +16,7 @@ from undiagram.formats.common import read_json, validated
 from undiagram.result import Diagram
 from undiagram.sources.images import ImageSource
 
-_NOT_READ = tuple(SUFFIXES[format] for format in ("mermaid", "dot", "text", "svg", "drawio", "excalidraw"))
+_NOT_READ = tuple(SUFFIXES[format] for format in ("mermaid", "dot", "text", "excalidraw"))
 
 
 class _Record(BaseModel):
@@ -85,7 +85,9 @@ def _from_file(path: Path) -> PlainGraph | Diagram:
 def plain_graph(source: ImageSource | Diagram, weights: str | os.PathLike[str] | None) -> PlainGraph:
     suffix = Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else ""
     if suffix in _NOT_READ:
-        raise InputError(f"{source!s}: this format cannot be read; give a picture, or graph, dpg, ai2d or graphml")
+        raise InputError(
+            f"{source!s}: this format cannot be read; give a picture, or drawio, graph, dpg, ai2d or graphml"
+        )
     if isinstance(source, str | os.PathLike) and suffix in (".json", ".graphml"):
         return PlainGraph.model_validate(_from_file(Path(source)))
     return PlainGraph.model_validate(source if isinstance(source, Diagram) else parse(source, weights=weights))

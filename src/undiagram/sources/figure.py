@@ -12,7 +12,7 @@ class Figure:
     """A picture, a page from draw.io, or a picture with the pages of which it shows one."""
 
     picture: Picture | None = None
-    models: tuple[Element, ...] = ()  # one mxGraphModel for each page
+    drawio_pages: tuple[Element, ...] = ()
     page: int | None = None
     box: Box | None = None  # on that page, in points
     stands_for_file: bool = False  # if not, it is one of a document's, and may well be no diagram

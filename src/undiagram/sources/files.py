@@ -2,19 +2,91 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from undiagram.errors import reading
+from undiagram.sources.drawio import packing
 from undiagram.sources.figure import Figure
-from undiagram.sources.images import Frames
+from undiagram.sources.images import Frames, is_image
+from undiagram.sources.markup import MOST_XML_BYTES, local_name, read_xml
 from undiagram.sources.pages import Pages, chosen
 
+_HEAD = 1024  # a PDF's signature may be anywhere in it
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_BEFORE_XML = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte order marks, and white space in UTF-8 or UTF-16
+_UNKNOWN = (
+    "not a PNG, JPEG, WebP, GIF, BMP or TIFF image, nor an SVG, draw.io, PDF, PPTX or DOCX file, "
+    "or its header is damaged"
+)
 
-def figures_in(source: Path | bytes, name: str, pages: Pages | None, pixels: bool) -> Iterator[Figure]:
-    with reading(name), source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as opened:
-        frames = Frames(opened if opened.seekable() else io.BytesIO(opened.read()))
-        if len(frames) == 1:
-            yield Figure(picture=frames.picture(1), stands_for_file=True)
-            return
+
+@contextmanager
+def _needing_extra(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ValueError(f"reading {kind} needs pip install 'undiagram[documents]' ({error})") from error
+
+
+def _refuse_if(is_refused: bool, kind: str) -> None:
+    if is_refused:
+        raise ValueError(f"{kind} may hold several diagrams; use undiagram parse, or parse_document in Python")
+
+
+def _in_image(file: BinaryIO, pages: Pages | None, pixels: bool, wants_one: bool) -> Iterator[Figure]:
+    frames = Frames(file)
+    if wants_one or len(frames) == 1:
+        picture = frames.picture()
+        yield Figure(picture=picture, drawio_pages=() if pixels else packing.pages_in_png(file), stands_for_file=True)
+    else:
         for page in chosen(pages, len(frames)):
             yield Figure(picture=frames.picture(page), page=page, stands_for_file=page == 1)
+
+
+def _in_xml(file: BinaryIO, pages: Pages | None, pixels: bool, wants_one: bool) -> Iterator[Figure]:
+    root = read_xml(file.read(MOST_XML_BYTES + 1))
+    if local_name(root.tag) == "svg":
+        with _needing_extra("an SVG"):
+            from undiagram.sources.svg import picture_of
+        embedded = () if pixels else packing.pages_in_svg(root)
+        yield Figure(picture=picture_of(root), drawio_pages=embedded, stands_for_file=True)
+    elif root.tag not in packing.ROOTS or not (packed := packing.pages_of(root)):
+        raise ValueError(_UNKNOWN)
+    elif len(packed) == 1:
+        yield Figure(drawio_pages=(packed[0],), stands_for_file=True)
+    else:
+        _refuse_if(wants_one, f"a draw.io file of {len(packed)} pages")
+        yield from (Figure(drawio_pages=(packed[page - 1],), page=page) for page in chosen(pages, len(packed)))
+
+
+def _in_file(file: BinaryIO, pages: Pages | None, pixels: bool, wants_one: bool) -> Iterator[Figure]:
+    if not (head := file.read(_HEAD)):
+        raise ValueError("the file is empty")
+    file.seek(0)
+    if is_image(file):
+        return _in_image(file, pages, pixels, wants_one)
+    if head.lstrip(_BEFORE_XML).startswith(b"<"):
+        return _in_xml(file, pages, pixels, wants_one)
+    if head.startswith(_OLE):
+        raise ValueError("an Office file that is encrypted, or older than PPTX and DOCX; save a copy as a PDF")
+    if head.startswith(_ZIP):
+        _refuse_if(wants_one, "an archive such as a PPTX or DOCX file")
+        with _needing_extra("a PPTX or DOCX file"):
+            from undiagram.sources.office import figures_in_office
+        return figures_in_office(file, pages, pixels)
+    if b"%PDF-" in head:
+        _refuse_if(wants_one, "a PDF")
+        with _needing_extra("a PDF"):
+            from undiagram.sources.pdf import figures_in_pdf
+        return figures_in_pdf(file, pages)
+    raise ValueError(_UNKNOWN)
+
+
+def figures_in(
+    source: Path | bytes, name: str, pages: Pages | None = None, pixels: bool = False, wants_one: bool = False
+) -> Iterator[Figure]:
+    """``pages`` has no effect on a single picture, nor ``pixels`` on a draw.io file, which has none."""
+    with reading(name), source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+        yield from _in_file(file if file.seekable() else io.BytesIO(file.read()), pages, pixels, wants_one)

@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[np.generic]
 
 MOST_PIXELS = 120_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+_SIGNATURES = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8|BM|II[*+\0]|MM[\0*]", re.DOTALL)
 _MOST_PIXELS_KEPT = 12_000_000
 _STRIP_PIXELS = 2_000_000
 PREVIEW_SIDE = 2000
@@ -34,8 +36,8 @@ _ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (Fa
 
 @dataclass(frozen=True)
 class Picture:
-    pixels: NDArray[np.uint8]  # (height, width, RGB); a very large image is reduced
-    size: tuple[int, int]  # width and height before any reduction
+    pixels: NDArray[np.uint8]  # (height, width, RGB); a very large image is reduced, and an SVG is enlarged
+    size: tuple[int, int]  # width and height before that
 
     @property
     def reduction(self) -> NDArray[np.float64]:
@@ -52,6 +54,13 @@ def read_picture(source: ImageSource, name: str | None = None) -> Picture:
         raise TypeError(f"expected a path, bytes, a Pillow image or an array, not {type(source).__name__}")
     with reading(name or "image"), _decoding():
         return _read(source)
+
+
+def is_image(file: BinaryIO) -> bool:
+    """Whether it starts as an accepted image does."""
+    head = file.read(16)
+    file.seek(0)
+    return bool(_SIGNATURES.match(head))
 
 
 class Frames:
@@ -92,9 +101,11 @@ def _decoding() -> Iterator[None]:
         raise ValueError(_cause(error)) from error
 
 
-def preview(pixels: NDArray[np.uint8]) -> bytes:
-    """A small JPEG, for overlays and for models that look at the picture."""
+def preview(pixels: NDArray[np.uint8], size: tuple[int, int] | None = None) -> bytes:
+    """A small JPEG, for overlays and for models that look at the picture. It is no larger than ``size``."""
     image, jpeg = Image.fromarray(pixels), io.BytesIO()
+    if size and image.width > size[0]:
+        image = image.resize(size)
     image.reduce(-(-max(image.size) // PREVIEW_SIDE)).save(jpeg, "JPEG", quality=88)
     return jpeg.getvalue()
 

@@ -12,7 +12,7 @@ from undiagram.answering.asking import Asker
 from undiagram.apps.ask_command import as_json
 from undiagram.apps.web.bodies import Export, Parsed, Question, Refusal
 from undiagram.errors import InputError
-from undiagram.sources.images import preview, read_picture
+from undiagram.reading import read_one
 from undiagram.weight_folders import Weights
 
 PREFIX = "/api/v1"
@@ -20,11 +20,9 @@ _FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-s
 
 
 def _parsed(content: bytes, weights: Weights) -> Parsed:
-    picture = read_picture(content, "picture")
-    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
-
-    diagram = loaded_parser(weights).parse(picture)
-    return Parsed(diagram=json.loads(diagram.export("dpg")), picture=base64.b64encode(preview(picture.pixels)).decode())
+    diagram = read_one(content, "picture", weights=weights)
+    jpeg = vars(diagram).get("_preview")
+    return Parsed(diagram=json.loads(diagram.export("dpg")), picture=jpeg and base64.b64encode(jpeg).decode())
 
 
 def router(weights: Weights) -> APIRouter:
@@ -32,7 +30,7 @@ def router(weights: Weights) -> APIRouter:
 
     @api.post("/parse", openapi_extra=_FILE_BODY)
     async def parse(request: Request) -> Parsed:
-        """The diagram in a picture. The body is the picture's file."""
+        """The diagram in a picture, an SVG or a draw.io page. The body is that file."""
         return await run_in_threadpool(_parsed, await request.body(), weights)
 
     @api.post("/export", response_class=PlainTextResponse)

@@ -1,0 +1,99 @@
+"""What a page says: which shapes hold which, what names them, and what its lines join."""
+
+import math
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+import shapely
+
+from undiagram.diagram.fields import Box
+from undiagram.diagram.view import holds
+from undiagram.sources.drawio.cells import Cell, colour, shown_cells
+from undiagram.sources.drawio.labels import label_of_shape, label_on_line
+from undiagram.sources.drawio.routes import routes
+from undiagram.sources.drawio.shapes import is_drawn, outline
+
+_TOUCHING = 3  # from a loose end to the outline that it is taken to be on
+_POINTED = ("classic", "block", "open", "async", "doubleBlock")
+_NO_HEAD = ("none", "ER", "dash", "baseDash", "cross")
+
+
+def heads(line: Cell) -> tuple[bool, bool]:
+    """At its start and its end. A dot or a diamond is no head where the other end has a point."""
+    if line.style.get("shape") == "link":
+        return False, False
+    start, end = line.style.get("startArrow") or "none", line.style.get("endArrow", "classic") or "none"
+    if start.startswith(_POINTED) or end.startswith(_POINTED):
+        return start.startswith(_POINTED), end.startswith(_POINTED)
+    return not start.startswith(_NO_HEAD), not end.startswith(_NO_HEAD)
+
+
+class Page:
+    def __init__(self, model: Element) -> None:
+        cells = shown_cells(model)
+        self.background = colour(model.get("background"), "#ffffff")
+        self.paths = routes([cell for cell in cells if cell.is_line])
+        bound = {end for line in self.paths for end in line.ends}
+        self.outlines = {
+            cell: outline(cell)
+            for cell in cells
+            if cell.is_shape and (is_drawn(cell) or (cell in bound and not cell.lines))
+        }
+        self.labels = {cell: label_of_shape(cell) for cell in cells if cell.is_shape and cell.lines}
+        self._things = list(self.outlines | self.labels)
+        self._boxes = {thing: shapely.MultiPoint(outline(thing)).bounds for thing in self._things}
+        self._tree = shapely.STRtree([shapely.box(*box) for box in self._boxes.values()])
+        self.names = dict(self._names(bound))  # a bare text, and the shape that it names
+        self.joins = {line: (self._joined(line, 0), self._joined(line, 1)) for line in self.paths}
+        joined = {end for ends in self.joins.values() for end in ends}
+        self.containers = {
+            around
+            for thing in self._things
+            if thing not in self.names and (thing in joined or thing in self.labels)
+            for around in self._around(self._boxes[thing])
+        }
+        for line, path in self.paths.items():
+            self.labels |= {cell: label_on_line(cell, path) for cell in (line, *line.children) if cell.lines}
+
+    def _near(self, box: Box, distance: float = 0) -> list[Cell]:
+        """The smallest first."""
+        near = self._tree.query(shapely.box(*box).buffer(distance + 0.01, join_style="mitre"))
+        return sorted((self._things[index] for index in sorted(near)), key=lambda cell: math.prod(cell.size))
+
+    def _around(self, box: Box) -> list[Cell]:
+        return [cell for cell in self._near(box) if cell in self.outlines and holds(self._boxes[cell], box)]
+
+    def _names(self, bound: set[Cell | None]) -> Iterator[tuple[Cell, Cell]]:
+        """People put a text on a shape that has none, or group the two, where they could have typed it in."""
+        texts: dict[Cell, list[Cell]] = {}
+        for text in (cell for cell in self.labels if cell not in self.outlines):
+            parent = text.parent if text.parent and text.parent.is_shape else None
+            is_pair = parent and not parent.lines and not is_drawn(parent) and len(parent.children) == 2
+            shapes = [cell for cell in parent.children if cell in self.outlines] if parent and is_pair else []
+            if parent in self.outlines and parent and not is_pair:
+                shapes = [parent]
+            for shape in (shapes or self._around(self.labels[text]))[:1]:
+                texts.setdefault(shape, []).append(text)
+        for shape, found in texts.items():
+            if not shape.lines and len(found) == 1 and not (found[0] in bound and shape in bound):
+                yield found[0], shape
+
+    def _joined(self, line: Cell, side: int) -> Cell | None:
+        """A line that branches from another one joins what that one does, on the same side."""
+        passed = set()
+        while (end := line.ends[side]) and end in self.paths and end not in passed:
+            passed.add(line := end)
+        if end:
+            return self.names.get(end, end) if end in self._boxes else None
+        tip = shapely.Point(point := self.paths[line][-side])
+        for cell in self._near((*point, *point), _TOUCHING):
+            if shapely.LinearRing(outline(cell)).distance(tip) <= _TOUCHING:
+                return self.names.get(cell, cell)
+        return None
+
+    def extent(self) -> Box:
+        """Of all that is drawn."""
+        points = [point for points in (*self.outlines.values(), *self.paths.values()) for point in points]
+        points += [corner for box in (*self.labels.values(), *self._boxes.values()) for corner in (box[:2], box[2:])]
+        bounds: Box = shapely.MultiPoint(points or [(0, 0)]).bounds
+        return bounds
