@@ -1,5 +1,6 @@
 """A file to its diagrams."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,8 @@ from undiagram.sources.files import figures_in
 from undiagram.sources.images import Picture
 from undiagram.sources.pages import Pages
 from undiagram.weight_folders import Weights
+
+_WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]")  # three letters, or one of an East Asian script
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ def _is_worth_keeping(diagram: Diagram) -> bool:
         return bool(diagram.nodes)
     named = {node.id for node in diagram.nodes if node.label}
     links = [edge for edge in diagram.edges if edge.source != edge.target and {edge.source, edge.target} & named]
-    return bool(links) or sum(bool(node.part_of) for node in diagram.nodes) > 2
+    parts = [node for node in diagram.nodes if node.part_of and _WORD.search(node.label)]  # not an axis's numbers
+    return bool(links) or len(parts) > 2
 
 
 def diagrams_in(

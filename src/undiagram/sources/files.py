@@ -37,7 +37,12 @@ def _refuse_if(is_refused: bool, kind: str) -> None:
 
 def _in_image(file: BinaryIO, pages: Pages | None, pixels: bool, wants_one: bool) -> Iterator[Figure]:
     frames = Frames(file)
-    if wants_one or len(frames) == 1:
+    try:
+        is_single = wants_one or len(frames) == 1
+    except ValueError:  # a later page is damaged, which need not cost the first
+        yield Figure(picture=frames.picture(), page=1, stands_for_file=True)
+        raise
+    if is_single:
         picture = frames.picture()
         yield Figure(picture=picture, drawio_pages=() if pixels else packing.pages_in_png(file), stands_for_file=True)
     else:

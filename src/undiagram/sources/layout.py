@@ -10,7 +10,9 @@ Mask = NDArray[np.uint8]
 Window = tuple[int, int, int, int]  # x0, y0, x1, y1 in pixels
 
 _CONTRAST = 20
-_GAP = 1.6  # marks that are nearer belong to one figure
+_EMS_ON_PAGE = 85  # along its longer side, where it has no text to go by
+_GAP = 2.2  # marks that are nearer belong to one figure
+_REACH = 1.6  # from a figure to its labels
 _PROSE = 22  # a longer line is no label
 _MARGIN = 0.7
 
@@ -34,23 +36,23 @@ def _only(pieces: NDArray[np.int32], kept: NDArray[np.bool_]) -> Mask:
 
 
 def _touching(mask: Mask, seeds: Mask) -> Mask:
-    pieces, sizes = _pieces(mask)
-    return _only(pieces, np.bincount(pieces[seeds.view(bool)], minlength=len(sizes)) > 0)
+    count, pieces = cv2.connectedComponents(mask)
+    return _only(np.asarray(pieces), np.bincount(pieces[seeds.view(bool)], minlength=count) > 0)
 
 
 def _morphed(mask: Mask, operation: int, across: float, down: float) -> Mask:
     kernel = np.ones((round(down) | 1, round(across) | 1), np.uint8)
-    return np.asarray(cv2.morphologyEx(mask, operation, kernel, borderValue=(0,)))
+    return np.asarray(cv2.morphologyEx(mask, operation, kernel))
 
 
-def filled(shape: tuple[int, ...], windows: Sequence[Window]) -> Mask:
+def _filled(shape: tuple[int, ...], windows: Sequence[Window]) -> Mask:
     mask = np.zeros(shape, np.uint8)
-    for x0, y0, x1, y1 in np.maximum(windows, 0).tolist():
+    for x0, y0, x1, y1 in windows:
         mask[y0:y1, x0:x1] = 1
     return mask
 
 
-def letters_in(ink: Mask, usual_em: float) -> tuple[Mask, float]:
+def _letters(ink: Mask, usual_em: float) -> tuple[Mask, float]:
     """The text of a scan, and its em. At this size the letters of a word may run together."""
     pieces, sizes = _pieces(ink)
     widths, heights = sizes[:, 2], sizes[:, 3]
@@ -59,12 +61,12 @@ def letters_in(ink: Mask, usual_em: float) -> tuple[Mask, float]:
     return _only(pieces, (heights < 1.5 * em) & ((widths < 2 * em) | (sizes[:, 4] > 0.4 * widths * heights))), em
 
 
-def _prose(text: Mask, em: float) -> Mask:
-    """Paragraphs, with their short last lines."""
+def _prose(text: Mask, captions: Mask, em: float) -> Mask:
+    """Paragraphs, with their short last lines, and captions."""
     lines = _morphed(text, cv2.MORPH_CLOSE, em, 1)
     pieces, sizes = _pieces(lines)
     long = _only(pieces, (sizes[:, 2] > _PROSE * em) & (sizes[:, 3] > 0.5 * em))  # a dashed line is lower
-    return _touching(_morphed(lines, cv2.MORPH_CLOSE, 1, 0.8 * em), long)
+    return _touching(_morphed(lines, cv2.MORPH_CLOSE, 1, 0.8 * em), long) | _touching(lines, captions)
 
 
 def _drawn(ink: Mask, prose: Mask, em: float) -> Mask:
@@ -80,15 +82,17 @@ def _drawn(ink: Mask, prose: Mask, em: float) -> Mask:
 
 def _is_grid(ink: Mask) -> bool:
     """Whether it is ruled like a table or a frame: from side to side, leaving only rectangles blank."""
-    level, upright = _morphed(ink, cv2.MORPH_OPEN, 7, 1), _morphed(ink, cv2.MORPH_OPEN, 1, 7)
+    level, upright = _morphed(ink, cv2.MORPH_OPEN, 5, 1), _morphed(ink, cv2.MORPH_OPEN, 1, 5)
     if np.count_nonzero(level | upright) < 0.97 * np.count_nonzero(ink):
         return False
+    if not upright.any():
+        return True
     # A row of boxes has no rule along all of it, and in a column of boxes some stretch is a line alone.
     rows = ink[ink.any(axis=1)]
     spans = ink.shape[1] - rows.argmax(axis=1) - rows[:, ::-1].argmax(axis=1)
     if level.mean(axis=1).max() < 0.9 or (upright.mean(axis=0).max() < 0.9 and spans.min() < 0.25 * ink.shape[1]):
         return False
-    _, _, sizes, _ = cv2.connectedComponentsWithStats(1 - ink, connectivity=4)
+    _, _, sizes, _ = cv2.connectedComponentsWithStats(1 - _morphed(ink, cv2.MORPH_CLOSE, 3, 3), connectivity=4)
     spaces = sizes[1:][sizes[1:, 4] > 0.004 * ink.size]
     return bool((spaces[:, 4] > 0.9 * spaces[:, 2] * spaces[:, 3]).all())
 
@@ -108,9 +112,17 @@ def _clusters(marks: Mask, drawn: Mask, em: float) -> Iterator[Window]:
             yield x + left, y + top, x + left + across, y + top + down
 
 
-def may_hold_figure(ink: Mask, usual_em: float) -> bool:
+def _usual_em(ink: Mask) -> float:
+    return float(max(ink.shape) / _EMS_ON_PAGE)
+
+
+def may_hold_figure(ink: Mask) -> bool:
     """A quick look, which spares a page of tables and frames the reading of its text."""
-    return any(_clusters(ink, ink, usual_em / 2))
+    return any(_clusters(ink, ink, _usual_em(ink) / 2))
+
+
+def _overlap(a: Window, b: Window) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 def _merged(windows: list[Window]) -> list[Window]:
@@ -118,7 +130,7 @@ def _merged(windows: list[Window]) -> list[Window]:
     apart: list[Window] = []
     while windows:
         a = windows.pop()
-        if b := next((b for b in apart if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]), None):
+        if b := next((b for b in apart if _overlap(a, b)), None):
             apart.remove(b)
             windows.append((min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])))
         else:
@@ -126,16 +138,41 @@ def _merged(windows: list[Window]) -> list[Window]:
     return apart
 
 
-def find_figures(ink: Mask, text: Mask, captions: Mask, em: float) -> list[Window]:
-    """``ink`` holds no text, and ``captions`` mark texts that are no part of a figure. From the top down."""
-    prose = _prose(text, em)
-    prose |= _touching(_morphed(text, cv2.MORPH_CLOSE, em, 1), captions) if captions.any() else 0
+def _em(runs: Sequence[Window], usual: float) -> float:
+    """A run's shorter side is its height, whichever way the page is turned."""
+    if not runs:
+        return usual
+    sides = np.sort([(x1 - x0, y1 - y0) for x0, y0, x1, y1 in runs])
+    em = np.quantile(sides[:, 0], 0.6, weights=sides[:, 1], method="inverted_cdf")
+    return float(np.clip(em, usual / 3, usual * 4))
+
+
+def _inked_part(ink: Mask, window: Window) -> Window:
+    x0, y0, x1, y1 = window
+    left, top, width, height = cv2.boundingRect(ink[y0:y1, x0:x1])
+    return x0 + left, y0 + top, x0 + left + width, y0 + top + height
+
+
+def find_figures(
+    ink: Mask, runs: Sequence[Window], captions: Sequence[Window], images: Sequence[Window]
+) -> list[Window]:
+    """From the top down. ``ink`` is drawn without the ``runs`` of text, and ``captions`` mark where those start."""
+    text, em = _filled(ink.shape, runs), _em(runs, _usual_em(ink))
+    scans = [(x0, y0, x1, y1) for x0, y0, x1, y1 in images if (x1 - x0) * (y1 - y0) > ink.size / 2]
+    if scans or not runs:
+        letters, em = _letters(ink, em)
+        ink, text = ink & (1 - letters), text | letters
+    prose = _prose(text, _filled(ink.shape, captions), em)
     drawn = _drawn(ink, prose, em)
     blocks = _morphed(text & (1 - prose), cv2.MORPH_CLOSE, em, 0.8 * em)
-    marks = drawn | _touching(blocks, _morphed(drawn, cv2.MORPH_DILATE, 2 * _GAP * em, 2 * _GAP * em))
-    windows = _merged(list(_clusters(marks, drawn, em)))
+    marks = drawn | _touching(blocks, _morphed(drawn, cv2.MORPH_DILATE, 2 * _REACH * em, 2 * _REACH * em))
+    windows = list(_clusters(marks, drawn, em))
+    # A pasted picture is one figure, however far apart its parts lie. A scan with prose is a page of its own.
+    for image in (image for image in images if image not in scans or not prose.any()):
+        if any(_overlap(image, window) for window in windows):
+            windows.append(_inked_part(marks, image))
     margin, (height, width) = round(_MARGIN * em), ink.shape
     return [
         (max(0, x0 - margin), max(0, y0 - margin), min(width, x1 + margin), min(height, y1 + margin))
-        for x0, y0, x1, y1 in sorted(windows, key=lambda window: (window[1] // (3 * em), window[0]))
+        for x0, y0, x1, y1 in sorted(_merged(windows), key=lambda window: (window[1] // (3 * em), window[0]))
     ]

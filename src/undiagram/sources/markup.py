@@ -1,11 +1,14 @@
 """XML and HTML from a file that nobody has checked."""
 
+from contextlib import suppress
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+SVG = "{http://www.w3.org/2000/svg}"
 MOST_XML_BYTES = 50_000_000
 TOO_MUCH_XML = f"it holds more than the limit of {MOST_XML_BYTES // 1_000_000} MB of XML"
+_FARTHEST = 10_000_000
 _BREAKING = {"br", "div", "p", "li", "tr", "td", "th", "hr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
@@ -17,6 +20,14 @@ def read_xml(content: bytes | str) -> Element:
         return ElementTree.fromstring(content.lstrip())
     except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(f"the XML is cut short or damaged ({error})") from error
+
+
+def number(text: str | None, default: float = 0) -> float:
+    """Real files hold "NaN" and "undefined", which the programs that wrote them pass over."""
+    with suppress(ValueError):
+        if abs(value := float((text or "").removesuffix("px"))) < _FARTHEST:
+            return value
+    return default
 
 
 def local_name(name: str) -> str:

@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import pypdfium2 as pdfium  # type: ignore[import-untyped, unused-ignore]
+import pypdfium2.raw as raw  # type: ignore[import-untyped, unused-ignore]
 
 from undiagram.diagram.fields import Box
 from undiagram.sources import layout
@@ -20,10 +20,9 @@ from undiagram.sources.pages import Pages, chosen
 
 _LOCK = threading.RLock()  # PDFium may not be called from two threads at once
 _SURVEY_SIDE = 1100  # pixels along a page's longer side, as its figures are looked for
-_USUAL_EM = _SURVEY_SIDE / 85
 _FIGURE_SIDES = (1600, 3400)  # the least and the most pixels along a figure's longer side
 _ZOOMS = (3, 6)  # the same in pixels to a point
-_RULE = 3  # points; nothing thinner makes a figure by itself
+_RULE = 3  # points; a page with nothing higher has only rules
 _PAGES_PER_OPENING = 20  # PDFium keeps what it has read until the file is closed
 _CAPTION = re.compile(r"^(Fig(ure|ura)?|Table|Abb(ildung)?|图|図)\.? ?[A-Z]?\.?\d", re.IGNORECASE | re.MULTILINE)
 _REFUSALS = {
@@ -41,70 +40,67 @@ def _using_pdfium(what: str) -> Iterator[None]:
         raise ValueError(_REFUSALS.get(error.err_code, f"{what} is cut short or damaged")) from error
 
 
-class _Contents:
-    """What a page is made of, down through its forms. The wrappers of pypdfium2 would cost more than the page."""
+def _objects(page: pdfium.PdfPage) -> Iterator[tuple[Any, int, pdfium.PdfMatrix]]:
+    """Down through its forms: each object, its kind, and what takes it to the page.
+
+    The wrappers of pypdfium2 would cost more than all else that is done with a page of text.
+    """
+    waiting = [(page, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, pdfium.PdfMatrix())]
+    while waiting:
+        holder, count, get, to_page = waiting.pop()
+        for index in range(count(holder)):
+            if (kind := raw.FPDFPageObj_GetType(each := get(holder, index))) == raw.FPDF_PAGEOBJ_FORM:
+                raw.FPDFPageObj_GetMatrix(each, matrix := raw.FS_MATRIX())
+                inner = pdfium.PdfMatrix.from_raw(matrix).multiply(to_page)
+                waiting.append((each, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner))
+            else:
+                yield each, kind, to_page
+
+
+class _Survey:
+    """A small rendering of a page without its text, and where that text is."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self.texts: list[Any] = []
-        self.has_drawing = self.has_large_image = False
-        waiting = [raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page))]
-        left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
-        area = math.prod(page.get_size())
-        while waiting:
-            kind = raw.FPDFPageObj_GetType(each := waiting.pop())
+        self._page, self._texts, self._images = page, [], []
+        self._zoom = _SURVEY_SIDE / max(page.get_size())
+        self._size = [math.ceil(side * self._zoom) for side in page.get_size()]
+        self._has_drawing = False
+        sides = [ctypes.c_float() for _ in range(4)]
+        for each, kind, to_page in _objects(page):
             if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self.texts.append(each)
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                waiting += [raw.FPDFFormObj_GetObject(each, at) for at in range(raw.FPDFFormObj_CountObjects(each))]
-            elif raw.FPDFPageObj_GetBounds(each, *sides):
-                width, height = right.value - left.value, top.value - bottom.value
-                self.has_drawing |= min(width, height) > _RULE or kind == raw.FPDF_PAGEOBJ_IMAGE
-                self.has_large_image |= kind == raw.FPDF_PAGEOBJ_IMAGE and width * height > area / 2
+                self._texts.append(each)
+            elif (kind == raw.FPDF_PAGEOBJ_IMAGE or not self._has_drawing) and raw.FPDFPageObj_GetBounds(each, *sides):
+                bounds = to_page.on_rect(*(side.value for side in sides))
+                self._has_drawing |= bounds[3] - bounds[1] > _RULE or kind == raw.FPDF_PAGEOBJ_IMAGE
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    self._images.append(self._window(*bounds))
 
-    def show_text(self, is_shown: bool) -> None:
-        for text in self.texts:
-            raw.FPDFPageObj_SetIsActive(text, is_shown)
+    def _window(self, left: float, bottom: float, right: float, top: float) -> layout.Window:
+        """PDFium applies the page's crop box and rotation."""
+        x0, y0, x1, y1 = (ctypes.c_int() for _ in range(4))
+        raw.FPDF_PageToDevice(self._page, 0, 0, *self._size, 0, left, top, x0, y0)
+        raw.FPDF_PageToDevice(self._page, 0, 0, *self._size, 0, right, bottom, x1, y1)
+        xs, ys = sorted((max(0, x0.value), max(0, x1.value))), sorted((max(0, y0.value), max(0, y1.value)))
+        return xs[0], ys[0], xs[1] + 1, ys[1] + 1
 
+    def _ink(self) -> layout.Mask:
+        for text in self._texts:
+            raw.FPDFPageObj_SetIsActive(text, False)
+        grey = self._page.render(self._zoom, grayscale=True, draw_annots=False, may_draw_forms=False)
+        for text in self._texts:
+            raw.FPDFPageObj_SetIsActive(text, True)
+        return layout.ink_of(grey.to_numpy())
 
-def _text_runs(page: pdfium.PdfPage, shape: tuple[int, ...]) -> tuple[list[layout.Window], list[layout.Window]]:
-    """Where its text is on the survey, and where its captions start."""
-    x, y = ctypes.c_int(), ctypes.c_int()
-
-    def on_survey(left: float, bottom: float, right: float, top: float) -> layout.Window:
-        corners = []
-        for corner in ((left, top), (right, bottom)):
-            raw.FPDF_PageToDevice(page, 0, 0, shape[1], shape[0], 0, *corner, x, y)
-            corners.append((x.value, y.value))
-        (x0, x1), (y0, y1) = map(sorted, zip(*corners, strict=True))
-        return x0, y0, x1 + 1, y1 + 1
-
-    with closing(page.get_textpage()) as text:
-        runs = [on_survey(*text.get_rect(index)) for index in range(text.count_rects())]
-        starts = (caption.start() for caption in _CAPTION.finditer(text.get_text_range()))
-        indices = (raw.FPDFText_GetCharIndexFromTextIndex(text, start) for start in starts)
-        return runs, [on_survey(*text.get_charbox(index)) for index in indices if index >= 0]
-
-
-def _boxes(page: pdfium.PdfPage) -> list[Box]:
-    if not (contents := _Contents(page)).has_drawing:
-        return []
-    zoom = _SURVEY_SIDE / max(page.get_size())
-    contents.show_text(False)
-    ink = layout.ink_of(page.render(zoom, grayscale=True, draw_annots=False, may_draw_forms=False).to_numpy())
-    contents.show_text(True)
-    if not layout.may_hold_figure(ink, _USUAL_EM):
-        return []
-    runs, captions = _text_runs(page, ink.shape)
-    text, em = layout.filled(ink.shape, runs), _USUAL_EM
-    if runs:
-        sides = np.sort([(x1 - x0, y1 - y0) for x0, y0, x1, y1 in runs])
-        em = float(np.quantile(sides[:, 0], 0.6, weights=sides[:, 1], method="inverted_cdf"))
-    if contents.has_large_image or not runs:
-        letters, em = layout.letters_in(ink, em)
-        ink, text = ink & (1 - letters), text | letters
-    windows = layout.find_figures(ink, text, layout.filled(ink.shape, captions), min(max(em, 4), _SURVEY_SIDE / 20))
-    boxes = np.minimum(np.reshape(windows, (-1, 4)) / zoom, page.get_size() * 2)
-    return list(map(tuple, boxes.round(1).tolist()))
+    def boxes(self) -> list[Box]:
+        if not self._has_drawing or not layout.may_hold_figure(ink := self._ink()):
+            return []
+        with closing(self._page.get_textpage()) as text:
+            runs = [self._window(*text.get_rect(index)) for index in range(text.count_rects())]
+            starts = (caption.start() for caption in _CAPTION.finditer(text.get_text_range()))
+            indices = (raw.FPDFText_GetCharIndexFromTextIndex(text, start) for start in starts)
+            captions = [self._window(*text.get_charbox(index)) for index in indices if index >= 0]
+        windows = np.reshape(layout.find_figures(ink, runs, captions, self._images), (-1, 4))
+        return list(map(tuple, np.minimum(windows / self._zoom, self._page.get_size() * 2).round(1).tolist()))
 
 
 def _picture(page: pdfium.PdfPage, box: Box) -> Picture:
@@ -130,7 +126,7 @@ def _on_pages(file: BinaryIO, numbers: list[int]) -> Iterator[Figure]:
     with _closed_after(document):
         for number in numbers:
             with _using_pdfium(f"page {number}"):
-                boxes = _boxes(page := document[number - 1])
+                boxes = _Survey(page := document[number - 1]).boxes()
             with _closed_after(page):
                 for box in boxes:
                     with _using_pdfium(f"page {number}"):

@@ -4,15 +4,15 @@ import math
 import re
 import tempfile
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, tostring
 
 import resvg_py
 from PIL import ImageFont
 
 from undiagram.sources.images import Picture, read_picture
-from undiagram.sources.markup import lines_of_html, local_name
+from undiagram.sources.markup import SVG, local_name
+from undiagram.sources.svg_labels import replace_html
 
-_SVG = "{http://www.w3.org/2000/svg}"
 _PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _LENGTH = re.compile(r"\s*(\d{0,9}\.?\d+)\s*(px|pt|pc|in|cm|mm|)\s*")
 _LONGEST_SIDES = (1600, 3400)  # the least and the most that are drawn
@@ -35,21 +35,6 @@ def _stated_size(svg: Element) -> tuple[float, float] | None:
     return (width, height) if width and height else None
 
 
-def _as_plain_text(foreign: Element) -> None:
-    """resvg does not draw HTML, in which Mermaid and others set their labels."""
-    width, height = _length(foreign.get("width")), _length(foreign.get("height"))
-    if not (lines := lines_of_html(tostring(foreign, encoding="unicode"))) or not (width and height):
-        return
-    size = min(height / len(lines) / 1.5, 2 * width / max(map(len, lines)))
-    place = f"{foreign.get('transform', '')} translate({foreign.get('x', 0)} {foreign.get('y', 0)})"
-    foreign.clear()
-    foreign.tag, foreign.attrib = f"{_SVG}g", {"transform": place}
-    for row, line in enumerate(lines):
-        y = (row + 0.5) * height / len(lines) + 0.35 * size
-        style = f"font-size:{size}px;text-anchor:middle;stroke:none"
-        SubElement(foreign, f"{_SVG}text", x=str(width / 2), y=str(y), style=style).text = line
-
-
 def _prepare(svg: Element) -> None:
     level = [svg]
     for _ in range(_DEEPEST):
@@ -58,16 +43,13 @@ def _prepare(svg: Element) -> None:
         raise ValueError(f"its elements are nested deeper than the limit of {_DEEPEST}")
     svg.attrib.pop("content", None)
     for element in svg.iter():
-        element.tag = element.tag if "}" in element.tag else _SVG + element.tag
+        element.tag = element.tag if "}" in element.tag else SVG + element.tag
         for name, value in list(element.items()):
             if local_name(name) == "href" and not value.startswith(("#", "data:")):
                 del element.attrib[name]  # resvg would open it as a file
         for pattern in _UNKNOWN_COLOURS if "style" in element.attrib else ():
             element.set("style", pattern.sub(r"\1", element.attrib["style"]))
-    for parent in svg.iter():
-        if parent.tag != f"{_SVG}switch":  # which has plain text to fall back on
-            for foreign in parent.findall(f"{_SVG}foreignObject"):
-                _as_plain_text(foreign)
+    replace_html(svg)
 
 
 def _drawn(svg: Element) -> bytes:

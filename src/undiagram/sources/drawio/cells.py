@@ -10,20 +10,11 @@ from xml.etree.ElementTree import Element
 from PIL import ImageColor
 
 from undiagram.diagram.fields import Box, Point
-from undiagram.sources.markup import lines_of_html
+from undiagram.sources.markup import lines_of_html, number
 
 MOST_CELLS = 10_000
 MOST_CHARACTERS = 1_000_000
-_FARTHEST = 10_000_000
 _PLACEHOLDER = re.compile(r"%([^%\s]+)%")
-
-
-def number(text: str | None, default: float = 0) -> float:
-    """Real files hold "NaN" and "undefined", which draw.io passes over."""
-    with suppress(ValueError):
-        if abs(value := float(text or "")) < _FARTHEST:
-            return value
-    return default
 
 
 def colour(text: str | None, default: str) -> str:
@@ -61,6 +52,10 @@ class Cell:
         return self.element.get("vertex") == "1" and not self.is_line and not self.is_on_line
 
     @property
+    def named_styles(self) -> set[str]:
+        return {setting for setting in self.element.get("style", "").split(";") if "=" not in setting}
+
+    @property
     def geometry(self) -> Element:
         return next(self.element.iterfind("mxGeometry"), Element("mxGeometry"))
 
@@ -96,8 +91,8 @@ class Cell:
 def _style(text: str) -> dict[str, str]:
     """A bare word names a style of draw.io's own, which mostly sets the shape of that name."""
     settings = [setting.partition("=") for setting in text.split(";") if setting]
-    named = {"shape": name for name, equals, _ in settings if not equals}
-    return named | {name: "" for name in named.values()} | {name: value for name, equals, value in settings if equals}
+    shape = [("shape", name) for name, equals, _ in settings if not equals]
+    return dict(shape + [(name, value) for name, _, value in settings])
 
 
 def _label(element: Element, holder: Element, style: dict[str, str]) -> list[str]:

@@ -5,7 +5,8 @@ import math
 import shapely
 
 from undiagram.diagram.fields import Box, Point
-from undiagram.sources.drawio.cells import Cell, number
+from undiagram.sources.drawio.cells import Cell
+from undiagram.sources.markup import number
 
 _LETTER_WIDTH, _LINE_HEIGHT = 0.52, 1.2  # of the font's size
 _SHARES = {"left": 0, "top": 0, "right": 1, "bottom": 1}
@@ -31,7 +32,7 @@ def _placed(anchor: Point, size: Point, shares: Point) -> Box:
 def label_of_shape(cell: Cell) -> Box:
     (width, height), (dx, dy) = cell.size, cell.point("offset") or (0, 0)
     is_upright = bool(cell.setting("horizontal", 1))
-    is_bare_text, is_image = "text" in cell.style, "image" in cell.style and "shape" not in cell.style
+    is_bare_text, is_image = "text" in cell.style, "image" in cell.named_styles
     x = cell.box[0] + (2 * _share(cell, "labelPosition") - 1) * width
     y = cell.box[1] + (2 * _share(cell, "verticalLabelPosition", "bottom" * is_image) - 1) * height
     if cell.geometry.get("relative") != "1":

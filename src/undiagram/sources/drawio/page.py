@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from xml.etree.ElementTree import Element
 
 import shapely
@@ -13,6 +14,7 @@ from undiagram.sources.drawio.labels import label_of_shape, label_on_line
 from undiagram.sources.drawio.routes import routes
 from undiagram.sources.drawio.shapes import is_drawn, outline
 
+MOST_STACKED = 200
 _TOUCHING = 3  # from a loose end to the outline that it is taken to be on
 _POINTED = ("classic", "block", "open", "async", "doubleBlock")
 _NO_HEAD = ("none", "ER", "dash", "baseDash", "cross")
@@ -55,24 +57,30 @@ class Page:
         for line, path in self.paths.items():
             self.labels |= {cell: label_on_line(cell, path) for cell in (line, *line.children) if cell.lines}
 
-    def _near(self, box: Box, distance: float = 0) -> list[Cell]:
+    def _near(self, x: float, y: float, distance: float = 0) -> list[Cell]:
         """The smallest first."""
-        near = self._tree.query(shapely.box(*box).buffer(distance + 0.01, join_style="mitre"))
+        near = self._tree.query(shapely.box(x - distance, y - distance, x + distance, y + distance))
+        if len(near) > MOST_STACKED:
+            raise ValueError(f"more than the limit of {MOST_STACKED} shapes lie on top of each other")
         return sorted((self._things[index] for index in sorted(near)), key=lambda cell: math.prod(cell.size))
 
     def _around(self, box: Box) -> list[Cell]:
-        return [cell for cell in self._near(box) if cell in self.outlines and holds(self._boxes[cell], box)]
+        near = self._near((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
+        return [cell for cell in near if cell in self.outlines and holds(self._boxes[cell], box)]
+
+    def _tied_to(self, text: Cell) -> list[Cell]:
+        """The one shape that it is grouped with, or that it is the caption of."""
+        parent = text.parent
+        if not parent or not parent.is_shape or len(parent.children) > 2:
+            return []
+        tied = [parent] * (len(parent.children) == 1) if is_drawn(parent) else parent.children
+        return [cell for cell in tied if cell in self.outlines]
 
     def _names(self, bound: set[Cell | None]) -> Iterator[tuple[Cell, Cell]]:
         """People put a text on a shape that has none, or group the two, where they could have typed it in."""
         texts: dict[Cell, list[Cell]] = {}
         for text in (cell for cell in self.labels if cell not in self.outlines):
-            parent = text.parent if text.parent and text.parent.is_shape else None
-            is_pair = parent and not parent.lines and not is_drawn(parent) and len(parent.children) == 2
-            shapes = [cell for cell in parent.children if cell in self.outlines] if parent and is_pair else []
-            if parent in self.outlines and parent and not is_pair:
-                shapes = [parent]
-            for shape in (shapes or self._around(self.labels[text]))[:1]:
+            for shape in (self._tied_to(text) or self._around(self.labels[text]))[:1]:
                 texts.setdefault(shape, []).append(text)
         for shape, found in texts.items():
             if not shape.lines and len(found) == 1 and not (found[0] in bound and shape in bound):
@@ -80,17 +88,19 @@ class Page:
 
     def _joined(self, line: Cell, side: int) -> Cell | None:
         """A line that branches from another one joins what that one does, on the same side."""
-        passed = set()
-        while (end := line.ends[side]) and end in self.paths and end not in passed:
-            passed.add(line := end)
+        for _ in range(MOST_STACKED):  # lines may end on each other in a ring
+            if not (end := line.ends[side]) or end not in self.paths:
+                break
+            line = end
         if end:
             return self.names.get(end, end) if end in self._boxes else None
         tip = shapely.Point(point := self.paths[line][-side])
-        for cell in self._near((*point, *point), _TOUCHING):
+        for cell in self._near(*point, _TOUCHING):
             if shapely.LinearRing(outline(cell)).distance(tip) <= _TOUCHING:
                 return self.names.get(cell, cell)
         return None
 
+    @cached_property
     def extent(self) -> Box:
         """Of all that is drawn."""
         points = [point for points in (*self.outlines.values(), *self.paths.values()) for point in points]

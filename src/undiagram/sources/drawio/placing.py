@@ -35,7 +35,7 @@ class Placing:
 
 
 def on_its_own(page: Page) -> Placing:
-    x0, y0, x1, y1 = page.extent()
+    x0, y0, x1, y1 = page.extent
     size = math.ceil(x1 - x0) + 2 * _MARGIN, math.ceil(y1 - y0) + 2 * _MARGIN
     return Placing(size, (_MARGIN - math.floor(x0), _MARGIN - math.floor(y0)))
 
@@ -49,7 +49,7 @@ def _edges(picture: Picture, reduction: float) -> NDArray[np.float32]:
 
 def _sketch(page: Page, zoom: float) -> NDArray[np.float32]:
     """The edges that the page should have. Those of an icon or a text are somewhere in its box."""
-    extent = np.reshape(page.extent(), (2, 2))
+    extent = np.reshape(page.extent, (2, 2))
     sketch = np.zeros(np.ceil((extent[1] - extent[0]) * zoom).astype(int)[::-1] + 2, np.float32)
 
     def placed(points: Iterable[Point]) -> list[NDArray[np.int32]]:
@@ -73,14 +73,14 @@ def _best_at(page: Page, picture: Picture, zoom: float, side: int) -> Placing:
     room = side // 30 + max(0, *np.subtract(sketch.shape, edges.shape).tolist())
     products = cv2.matchTemplate(np.pad(edges, room), sketch, cv2.TM_CCORR)
     _, highest, _, corner = cv2.minMaxLoc(products)
-    x, y = ((at - room) / reduction - start * zoom for at, start in zip(corner, page.extent(), strict=False))
+    x, y = ((at - room) / reduction - start * zoom for at, start in zip(corner, page.extent, strict=False))
     likeness = highest / float(np.linalg.norm(edges) * np.linalg.norm(sketch) or 1)
     return Placing(picture.size, (x, y), zoom, likeness)
 
 
 def in_picture(page: Page, picture: Picture) -> Placing:
     """The zoom and place at which the page's outlines best meet the picture's edges."""
-    x0, y0, x1, y1 = page.extent()
+    x0, y0, x1, y1 = page.extent
     filling = min(picture.size[0] / max(1, x1 - x0), picture.size[1] / max(1, y1 - y0))
 
     def best(zooms: Iterable[float], side: int) -> Placing:
