@@ -1,0 +1,93 @@
+"""A file to its diagrams."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from undiagram.diagram.origin import Origin
+from undiagram.errors import reading
+from undiagram.result import Diagram
+from undiagram.selection import DEFAULT_SELECTOR, SelectorName
+from undiagram.sources.figure import Figure
+from undiagram.sources.files import figures_in
+from undiagram.sources.images import Picture
+from undiagram.sources.pages import Pages
+from undiagram.weight_folders import Weights
+
+_WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]")  # three letters, or one of an East Asian script
+
+
+@dataclass(frozen=True)
+class Found:
+    diagram: Diagram
+    tag: str  # follows the file's stem in the names of results: "" for a picture, ".p3.1" for page 3's first diagram
+
+
+def from_pixels(picture: Picture, selector: SelectorName, weights: Weights) -> Diagram:
+    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
+
+    return loaded_parser(weights).parse(picture, selector)
+
+
+def _from_source(figure: Figure) -> Diagram:
+    from undiagram.sources.drawio.graph import read_export, read_page
+
+    diagram = read_export(figure.drawio_pages, figure.picture) if figure.picture else read_page(figure.drawio_pages[0])
+    return diagram._found_at(Origin(page=figure.page, box=figure.box, exact=True))
+
+
+def _diagram(figure: Figure, name: str, selector: SelectorName, weights: Weights) -> Diagram:
+    if not figure.picture:
+        with reading(name):
+            return _from_source(figure)
+    if figure.drawio_pages:
+        with suppress(ValueError):  # a picture is still good where its source is damaged
+            if (diagram := _from_source(figure)).constituents:
+                return diagram
+    return from_pixels(figure.picture, selector, weights)._found_at(Origin(page=figure.page, box=figure.box))
+
+
+def _is_worth_keeping(diagram: Diagram) -> bool:
+    """Most of a document's pictures are charts, photos and screenshots, so it takes links or labelled parts."""
+    if diagram.origin and diagram.origin.exact:
+        return bool(diagram.nodes)
+    named = {node.id for node in diagram.nodes if node.label}
+    links = [edge for edge in diagram.edges if edge.source != edge.target and {edge.source, edge.target} & named]
+    parts = [node for node in diagram.nodes if node.part_of and _WORD.search(node.label)]  # not an axis's numbers
+    return bool(links) or len(parts) > 2
+
+
+def diagrams_in(
+    source: Path | bytes,
+    name: str,
+    *,
+    pages: Pages | None = None,
+    pixels: bool = False,
+    selector: SelectorName = DEFAULT_SELECTOR,
+    weights: Weights,
+) -> Iterator[Found]:
+    """A picture gives one result whatever it shows, and a document may give none. ``name`` is for errors."""
+    counts = Counter[int | None]()
+    for figure in figures_in(source, name, pages, pixels):
+        diagram = _diagram(figure, name, selector, weights)
+        if figure.stands_for_file:
+            yield Found(diagram, "")
+        elif _is_worth_keeping(diagram):
+            counts[figure.page] += 1
+            yield Found(diagram, f".p{figure.page or 1}.{counts[figure.page]}")
+
+
+def read_one(
+    source: Path | bytes,
+    name: str,
+    *,
+    pixels: bool = False,
+    selector: SelectorName = DEFAULT_SELECTOR,
+    weights: Weights,
+) -> Diagram:
+    """Refuses a document. Of a TIFF it reads the first page."""
+    (figure,) = figures_in(source, name, pixels=pixels, wants_one=True)
+    return _diagram(figure, name, selector, weights)
