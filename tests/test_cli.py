@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from folders import files_in, put, results_in
 from pictures import FLOWCHART, encoded, png
 from PIL import Image
 
@@ -21,15 +22,6 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def put(name, content=b""):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(content)
-
-
-def files_in(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
-
-
 def test_standard_input_to_mermaid_on_standard_output():
     done = subprocess.run([sys.executable, "-m", "undiagram", "parse", "-"], input=png(FLOWCHART), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
@@ -43,10 +35,17 @@ def test_onnx_runtimes_telemetry_never_starts(tmp_path):
     assert files_in(tmp_path) == []
 
 
+def test_one_picture_loads_nothing_of_large_batches():
+    script = "import sys; from undiagram.apps.cli import main; main(['parse', '-', '-o', 'a.mmd']); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], input=png(PAIR)).decode().split()
+    assert files_in(".") == ["a.mmd"]
+    assert not {"ray", "fsspec", "pyarrow", "pypdfium2", "undiagram.apps.batch.workers"} & set(modules)
+
+
 def test_every_format_is_written_under_its_suffix():
     put("pair.png", png(PAIR))
     assert main(["parse", "pair.png", "--to", ", ".join(SUFFIXES), "-o", "out"]) == 0
-    assert files_in("out") == sorted(f"pair{suffix}" for suffix in SUFFIXES.values())
+    assert list(results_in("out")) == sorted(f"pair{suffix}" for suffix in SUFFIXES.values())
     assert undiagram.load("out/pair.dpg.json") == undiagram.parse("pair.png")
     assert "data:image/jpeg;base64," in Path("out/pair.svg").read_text("utf-8")
 
@@ -65,7 +64,7 @@ def test_a_batch_goes_on_past_bad_files(capsys):
     put("in/notes.txt")
     put("in/._good.png")
     assert main(["parse", "in", "-o", "out"]) == 1
-    assert files_in("out") == ["blank.mmd", "deep/good.mmd"]
+    assert list(results_in("out")) == ["blank.mmd", "deep/good.mmd"]
     empty, cut, blank = capsys.readouterr().err.splitlines()
     assert empty.endswith("a-empty.png: the file is empty")
     assert "b-cut.png: the image is cut short" in cut
@@ -78,6 +77,8 @@ def test_a_batch_goes_on_past_bad_files(capsys):
         (["a.png", "a.jpg", "b.png"], ["a.jpg.mmd", "a.png.mmd", "b.mmd"]),
         (["A.png", "a.jpg"], ["A.png.mmd", "a.jpg.mmd"]),
         (["a.png", "a.jpg", "a.png.gif"], ["a.jpg.mmd", "a.png.gif.mmd", "a.png.mmd"]),
+        (["a.png", "a.svg"], ["a.mmd", "a.svg.mmd"]),
+        (["a.png", "a.drawio", "a.drawio.png"], ["a.drawio.mmd", "a.drawio_.mmd", "a.mmd"]),
         (["x/a.png", "y/a.png"], ["x/a.mmd", "y/a.mmd"]),
         (["x/a.png", "x/../x/a.png", "-"], ["a.mmd", "stdin.mmd"]),
     ],
@@ -98,6 +99,11 @@ def test_outputs_never_collide(inputs, expected):
         ("parse a.png -o a.json", "say which JSON"),
         ("parse empty -o out", "holds no images"),
         ("train detector --assets a.png", "no asset pack"),
+        ("parse a.png --jobs 0", "above zero"),
+        ("parse a.png --pages 3-1", "run backwards"),
+        ("parse a.png --ray auto", "add -o FOLDER"),
+        ("parse a.png --ray ray://127.0.0.1:1 -o out", "no client mode"),
+        ("parse a.png -o nowhere://out", "Protocol not known"),
         ("parse a.png --selector best", "invalid choice"),
         ("parse a.png --weights empty", "holds no weights"),
         ("train parser empty", "no annotations folder"),

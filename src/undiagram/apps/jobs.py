@@ -1,71 +1,54 @@
-"""Which pictures a command reads, and where their results go."""
+"""Which files a command reads, and where their results go."""
 
 import os
 from argparse import ArgumentTypeError
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
+from undiagram.apps.batch.inputs import files_in, inputs_in
+from undiagram.apps.batch.names import is_document, plain_stems, tagged_stems
+from undiagram.apps.batch.places import Place, full_path, identity, place_named
 from undiagram.formats import SUFFIXES, format_of
-from undiagram.sources import IMAGE_SUFFIXES
+from undiagram.sources import DRAWING_SUFFIXES, IMAGE_SUFFIXES
 
 STANDARD_INPUT = "-"
 
 
 @dataclass(frozen=True)
 class Job:
-    source: Path | None  # None is standard input
-    outputs: dict[str, Path | None]  # by format; None is standard output
+    source: Place | None  # None is standard input
+    outputs: dict[str, Place | None]  # a picture's, by format; None is standard output
+    tagged_stem: Place | None = None  # how a document's outputs begin; None where there is room for one result only
+    is_named: bool = True  # by the user, and not found in a folder
+
+    @property
+    def name(self) -> str:
+        return str(self.source or "standard input")
+
+    def output(self, format: str, tag: str) -> Place:
+        plain, stem = self.outputs[format], self.tagged_stem
+        assert plain and stem
+        return stem.parent / (stem.name + tag + SUFFIXES[format]) if tag else plain
 
 
 def images_in(folder: Path) -> list[Path]:
-    """Hidden files and folders are passed over: they hold thumbnails and resource forks."""
-
-    def refuse(error: OSError) -> None:
-        raise ArgumentTypeError(f"{error.filename}: {error.strerror}")
-
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [
-            Path(parent, name)
-            for name in names
-            if not name.startswith(".") and Path(name).suffix.lower() in IMAGE_SUFFIXES
-        ]
-    return sorted(found)
+    return files_in(folder, IMAGE_SUFFIXES)
 
 
-def _absolute(path: Path) -> Path:
-    """Unlike ``resolve``, this lets a link keep its own name."""
-    return Path(os.path.normpath(path.absolute()))
-
-
-def _relative_names(inputs: list[str]) -> dict[Path | None, Path]:
-    """Each picture's path below the folder that all the inputs share."""
-    pictures, folders = dict[Path, Path](), []
-    for path in (Path(name) for name in inputs if name != STANDARD_INPUT):
-        folders.append(_absolute(path if path.is_dir() else path.parent))
-        if not (found := images_in(path) if path.is_dir() else [path]):
-            raise ArgumentTypeError(f"{path}: the folder holds no images")
-        pictures |= {_absolute(picture): picture for picture in found}
+def _relative_names(inputs: list[Place]) -> dict[Place | None, PurePath]:
+    """Each file's path below the folder that all the inputs share."""
+    files, folders = dict[tuple[str, PurePath], Place](), []
+    for place in inputs:
+        is_folder = place.is_dir()
+        folders.append(full_path(place if is_folder else place.parent))
+        if not (found := inputs_in(place) if is_folder else [place]):
+            raise ArgumentTypeError(f"{place}: the folder holds no images or documents")
+        store = "" if isinstance(place, Path) else place.store_name
+        files |= {(store, full_path(file)): file for file in found}
     root = os.path.commonpath(folders) if folders else ""
-    names: dict[Path | None, Path] = {picture: place.relative_to(root) for place, picture in pictures.items()}
-    return names | ({None: Path("stdin")} if STANDARD_INPUT in inputs else {})
-
-
-def _stems(names: dict[Path | None, Path]) -> dict[Path | None, str]:
-    """Names without their extensions, except where that would make two alike, even on a disk that ignores case."""
-    stems = {source: str(name.parent / name.stem) for source, name in names.items()}
-    while True:
-        counts = Counter(stem.casefold() for stem in stems.values())
-        longer = {
-            source: str(names[source])
-            for source, stem in stems.items()
-            if counts[stem.casefold()] > 1 and stem != str(names[source])
-        }
-        if not longer:
-            return stems
-        stems |= longer
+    return {file: path.relative_to(root) for (_, path), file in files.items()}
 
 
 def _format_named_by(output: str) -> str:
@@ -77,41 +60,69 @@ def _format_named_by(output: str) -> str:
         return "mermaid"
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+def _stems_within(folder: Place, sources: Iterable[Place | None]) -> Iterator[str]:
+    """Of the inputs that lie in the output folder under a name that a result could have."""
+
+    def real_path(place: Place) -> PurePath:
+        return place.resolve() if isinstance(place, Path) else full_path(place)
+
+    root = real_path(folder)
+    for source in sources:
+        for suffix in SUFFIXES.values():
+            if source and source.name.lower().endswith(suffix) and (path := real_path(source)).is_relative_to(root):
+                yield str(path.relative_to(root))[: -len(suffix)]
+
+
+def _jobs_for_folder(
+    names: dict[Place | None, PurePath], named: set[Place], formats: list[str], folder: Place
+) -> list[Job]:
+    stems = plain_stems(names)
+    tagged = tagged_stems(names, stems, _stems_within(folder, names))
+    drawings = {identity(source) for source in names if source and source.suffix.lower() in DRAWING_SUFFIXES} - {None}
+
+    def output(source: Place | None, suffix: str) -> Place:
+        """Drawings are read as well as written, so the usual name may be an input's."""
+        usual = folder / (stems[source] + suffix)
+        return folder / f"{names[source]}{suffix}" if drawings and identity(usual) in drawings else usual
+
+    return [
+        Job(
+            source,
+            {format: output(source, SUFFIXES[format]) for format in formats},
+            folder / tagged[source],
+            is_named=source is None or source in named,
+        )
+        for source in names
+    ]
 
 
 def _refuse_overwriting(jobs: list[Job]) -> None:
-    inputs = {_identity(job.source) for job in jobs if job.source} - {None}
-    outputs = Counter(path for job in jobs for path in job.outputs.values() if path)
-    for path, count in outputs.items():
+    inputs = {identity(job.source) for job in jobs if job.source} - {None}
+    outputs = Counter(place for job in jobs for place in job.outputs.values() if place)
+    for place, count in outputs.items():
         if count > 1:
-            raise ArgumentTypeError(f"{path}: two inputs would be written to this file")
-        if _identity(path) in inputs or (path.suffix.lower() in IMAGE_SUFFIXES):
-            raise ArgumentTypeError(f"{path}: a result may not overwrite an input or take an image's name")
+            raise ArgumentTypeError(f"{place}: two inputs would be written to this file")
+        if identity(place) in inputs or place.suffix.lower() in IMAGE_SUFFIXES:
+            raise ArgumentTypeError(f"{place}: a result may not overwrite an input or take an image's name")
 
 
 def plan_jobs(inputs: list[str], formats: list[str] | None, output: str | None) -> list[Job]:
-    names = _relative_names(inputs)
-    is_single = len(names) == 1 and len(formats or ()) < 2
+    named = [place_named(text) for text in inputs if text != STANDARD_INPUT]
+    names = _relative_names(named) | ({None: PurePath("stdin")} if STANDARD_INPUT in inputs else {})
     if output is None or output == "-":
-        if not is_single:
-            raise ArgumentTypeError("several pictures or formats need a folder: add -o FOLDER")
+        # A folder's only picture can be printed, whatever documents lie beside it.
+        chosen = {None, *named}
+        names = {file: name for file, name in names.items() if file in chosen or not is_document(name)} or names
+        if len(names) > 1 or len(formats or ()) > 1:
+            raise ArgumentTypeError("several files or formats need a folder: add -o FOLDER")
         return [Job(source, dict.fromkeys(formats or ["mermaid"])) for source in names]
-    target = Path(output)
+    target, is_single = place_named(output), len(names) == 1 and len(formats or ()) < 2
     is_file = not target.is_dir() and not output.endswith(("/", os.sep)) and (bool(target.suffix) or target.exists())
-    if is_file and is_single and not Path(inputs[0]).is_dir():
+    if is_file and is_single and not any(place.is_dir() for place in named):
         jobs = [Job(source, {formats[0] if formats else _format_named_by(output): target}) for source in names]
     elif target.exists() and not target.is_dir():
-        raise ArgumentTypeError(f"{output}: this is a file, and several results need a folder")
+        raise ArgumentTypeError(f"{target}: this is a file, and several results need a folder")
     else:
-        jobs = [
-            Job(source, {format: target / (stem + SUFFIXES[format]) for format in formats or ["mermaid"]})
-            for source, stem in _stems(names).items()
-        ]
+        jobs = _jobs_for_folder(names, set(named), formats or ["mermaid"], target)
     _refuse_overwriting(jobs)
     return jobs

@@ -5,6 +5,7 @@ import argparse
 from undiagram.apps import options
 from undiagram.formats import SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
+from undiagram.sources.pages import Pages, read_page_ranges
 
 
 def _format_list(text: str) -> list[str]:
@@ -14,15 +15,22 @@ def _format_list(text: str) -> list[str]:
     return names
 
 
+def _pages(text: str) -> Pages:
+    try:
+        return read_page_ranges(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
 def _parse(arguments: argparse.Namespace) -> int:
     from undiagram.apps.parse_command import run
 
-    return run(arguments.inputs, arguments.to, arguments.output, arguments.weights, arguments.selector)
+    return run(arguments)
 
 
 def add_arguments(parse: argparse.ArgumentParser) -> None:
     parse.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="an image, a folder of images, or - for standard input"
+        "inputs", nargs="+", metavar="INPUT", help="an image, a document, a folder, a URL, or - for standard input"
     )
     parse.add_argument(
         "--to",
@@ -38,4 +46,9 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
         help="chooses among the candidate relationships (default: %(default)s)",
     )
     options.add_weights(parse)
+    parse.add_argument("--pages", type=_pages, metavar="RANGES", help="read only these of a document, as in 1,3-5,9-")
+    parse.add_argument("--pixels", action="store_true", help="parse a picture even if it holds its draw.io source")
+    parse.add_argument("--jobs", type=options.positive, metavar="N", help="read N files at a time, each in a process")
+    parse.add_argument("--force", action="store_true", help="also redo the results in FOLDER that are still current")
+    parse.add_argument("--ray", metavar="ADDRESS", help="run the batch on this Ray cluster (needs undiagram[ray])")
     parse.set_defaults(run=_parse)

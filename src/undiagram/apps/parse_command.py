@@ -1,58 +1,70 @@
 """``undiagram parse``."""
 
 import sys
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, Namespace
+from collections import Counter
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+from typing import get_args
 
 from tqdm import tqdm
 
+from undiagram.apps.batch.settings import Settings
+from undiagram.apps.batch.work import Outcome, State, Work
 from undiagram.apps.jobs import Job, plan_jobs
 from undiagram.errors import InputError
-from undiagram.formats import write_file
 from undiagram.formats.common import one_line
-from undiagram.formats.text import shows_a_diagram
-from undiagram.selection import SelectorName
-from undiagram.sources.images import read_picture
-from undiagram.weight_folders import Weights
+
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
 def _report(message: str) -> None:
     tqdm.write(one_line(f"undiagram: {message}"), file=sys.stderr)
 
 
-def _run_job(job: Job, weights: Weights, selector: SelectorName) -> None:
-    name = str(job.source or "standard input")
-    picture = read_picture(job.source or sys.stdin.buffer.read(), name)
-    from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
-
-    diagram = loaded_parser(weights).parse(picture, selector)
-    if not shows_a_diagram(diagram):
-        _report(f"{name}: no diagram found")
-    for format, path in job.outputs.items():
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(path, diagram.export(format))
-        else:
-            sys.stdout.buffer.write(diagram.export(format).encode())
-            sys.stdout.buffer.flush()
+def _stays_here(job: Job) -> bool:
+    """Another process has neither this one's standard streams nor the pipes that a shell gave it."""
+    return not job.tagged_stem or not job.source or job.source.parent in _DESCRIPTOR_FOLDERS
 
 
-def run(
-    inputs: list[str], formats: list[str] | None, output: str | None, weights: Weights, selector: SelectorName
-) -> int:
+def _outcomes(work: Work, jobs: list[Job], count: int | None, address: str | None) -> Generator[Outcome, None, None]:
+    movable = [job for job in jobs if not _stays_here(job)]
+    if movable and address:
+        from undiagram.apps.batch.cluster import on_cluster
+
+        yield from on_cluster(work, movable, address, count)
+    elif movable and count:
+        from undiagram.apps.batch.workers import in_workers
+
+        yield from in_workers(work, movable, count)
+    yield from map(work, filter(_stays_here, jobs) if address or count else jobs)
+
+
+def run(arguments: Namespace) -> int:
+    settings = Settings(
+        weights=arguments.weights, selector=arguments.selector, pages=arguments.pages, pixels=arguments.pixels
+    )
     try:
-        jobs = plan_jobs(inputs, formats, output)
+        jobs = plan_jobs(arguments.inputs, arguments.to, arguments.output)
+        is_batch = bool(jobs[0].tagged_stem)
+        work = Work(settings, settings.digest() if is_batch else "", arguments.force)
     except OSError as error:
-        raise ArgumentTypeError(f"{error.filename}: {error.strerror}") from error
-    status = 0
-    for job in tqdm(jobs, unit="picture", disable=None if len(jobs) > 1 else True):
-        try:
-            _run_job(job, weights, selector)
-        except BrokenPipeError:
-            raise
-        except InputError as error:
-            _report(str(error))
-            status = 1
-        except OSError as error:
-            _report(f"{error.filename or 'standard output'}: cannot write: {str(error.strerror).lower()}")
-            status = 1
-    return status
+        raise ArgumentTypeError(one_line(f"{error.filename}: {error.strerror}")) from error
+    if arguments.ray is not None and not is_batch:
+        raise ArgumentTypeError("--ray needs a folder that every node can write to: add -o FOLDER")
+    if arguments.ray is not None and (not arguments.ray or "://" in arguments.ray):
+        raise ArgumentTypeError("--ray takes auto or HOST:PORT, on a node of the cluster; Ray Data has no client mode")
+    counts = Counter[State]()
+    try:
+        with closing(_outcomes(work, jobs, arguments.jobs, arguments.ray)) as outcomes:
+            for outcome in tqdm(outcomes, total=len(jobs), unit="file", disable=None if len(jobs) > 1 else True):
+                counts[outcome.state] += 1
+                for message in outcome.messages:
+                    _report(message)
+    except InputError as error:
+        _report(str(error))
+        return 1
+    if counts["unchanged"]:
+        _report(", ".join(f"{counts[state]} {state}" for state in get_args(State) if counts[state]))
+    return 1 if counts["failed"] or counts["passed over"] == len(jobs) else 0

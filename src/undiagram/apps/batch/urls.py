@@ -1,0 +1,97 @@
+"""A file or folder behind an fsspec URL, with the few methods of ``Path`` that a batch uses."""
+
+import errno
+import posixpath
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+
+@contextmanager
+def _failing_as_a_file(name: str) -> Iterator[None]:
+    """Each store's library has errors of its own."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise FileNotFoundError(errno.ENOENT, "No such file or directory", name) from error
+    except Exception as error:
+        cause = textwrap.shorten(str(error), 240, placeholder="...") or type(error).__name__
+        raise OSError(errno.EIO, cause, name) from error
+
+
+@dataclass(frozen=True)
+class Url:
+    address: str  # as it was typed; it says how to reach the store
+    protocol: str
+    path: str  # within the store
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        import fsspec
+
+        protocol = address.partition(":")[0]
+        with _failing_as_a_file(f"{protocol}://"):
+            return cls(address, protocol, fsspec.url_to_fs(address)[1])
+
+    def __str__(self) -> str:
+        """Leaves out the address's password, if it has one."""
+        return self.path if "://" in self.path else f"{self.protocol}://{self.path}"
+
+    def __truediv__(self, name: str) -> Self:
+        return replace(self, path=posixpath.join(self.path, name))
+
+    @property
+    def store_name(self) -> str:
+        """Tells apart the files that have one path on two hosts."""
+        with self._store() as store:
+            return f"{store.protocol} {store.storage_options}"
+
+    @property
+    def parent(self) -> Self:
+        return replace(self, path=posixpath.dirname(self.path))
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix
+
+    @contextmanager
+    def _store(self) -> Iterator[Any]:
+        import fsspec
+
+        with _failing_as_a_file(str(self)):
+            yield fsspec.url_to_fs(self.address)[0]  # fsspec keeps the connection
+
+    def exists(self) -> bool:
+        with self._store() as store:
+            return bool(store.exists(self.path))
+
+    def is_dir(self) -> bool:
+        with self._store() as store:
+            try:  # isdir would take a refused login for a file
+                return bool(store.info(self.path)["type"] == "directory")
+            except FileNotFoundError:
+                return False
+
+    def names_below(self) -> list[str]:
+        with self._store() as store:
+            return [posixpath.relpath(f"/{path}", f"/{self.path}") for path in store.find(self.path)]
+
+    def read_bytes(self, count: int | None = None) -> bytes:
+        with self._store() as store:
+            return bytes(store.cat_file(self.path, end=count))
+
+    def write_bytes(self, content: bytes) -> None:
+        with self._store() as store:
+            store.makedirs(self.parent.path, exist_ok=True)
+            store.pipe_file(self.path, content)
+
+    def unlink(self) -> None:
+        with self._store() as store:
+            store.rm_file(self.path)

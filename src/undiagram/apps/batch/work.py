@@ -1,0 +1,103 @@
+"""One job, from its input to its files. It is the same in this process, in a worker and on a cluster."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from undiagram.apps.batch.places import write
+from undiagram.apps.batch.records import digest_of
+from undiagram.apps.batch.results import Results
+from undiagram.apps.batch.settings import Settings
+from undiagram.apps.jobs import Job
+from undiagram.errors import InputError, reading
+from undiagram.formats.text import shows_a_diagram
+from undiagram.reading import Found
+
+State = Literal["parsed", "unchanged", "passed over", "failed"]
+_Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: State
+    messages: list[str]
+
+
+def _source(job: Job) -> Path | bytes:
+    """A file on disk is left there, since it may be large. Anything else can be read only once, or only slowly."""
+    with reading(job.name):
+        if job.source is None:
+            return sys.stdin.buffer.read()
+        return job.source if isinstance(job.source, Path) and job.source.is_file() else job.source.read_bytes()
+
+
+def _input_digest(source: Path | bytes, name: str) -> str:
+    if isinstance(source, bytes):
+        return digest_of(source)
+    with reading(name), source.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class Work:
+    settings: Settings
+    settings_digest: str  # made once for the batch
+    force: bool
+
+    def _diagrams(self, job: Job, source: Path | bytes, report: _Report) -> Iterator[Found]:
+        shows_one = False
+        for found in self.settings.diagrams_in(source, job.name):
+            shows_one |= shows_a_diagram(found.diagram)
+            yield found
+        if not shows_one:
+            report(f"{job.name}: no diagram found")
+
+    def _to_one_place(self, job: Job, report: _Report) -> State:
+        diagrams = self._diagrams(job, _source(job), report)
+        if not (first := next(diagrams, None)):
+            return "failed"
+        ((format, place),) = job.outputs.items()
+        content = first.diagram.export(format).encode()
+        if place:
+            write(place, content)
+        else:
+            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.flush()
+        try:
+            if next(diagrams, None):
+                report(f"{job.name}: this is only its first diagram; -o FOLDER writes them all")
+        except InputError as error:  # the result that was asked for is whole
+            report(str(error))
+        return "parsed"
+
+    def _to_folder(self, job: Job, report: _Report) -> State:
+        source = _source(job)
+        made_from = digest_of((_input_digest(source, job.name) + self.settings_digest).encode())
+        results = Results(job, made_from, report)
+        if not self.force and results.are_current():
+            return "unchanged"
+        try:
+            for found in self._diagrams(job, source, report):
+                results.add(found)
+        except BaseException:
+            results.break_off()
+            raise
+        results.finish(self.settings.pages)
+        return "parsed"
+
+    def __call__(self, job: Job) -> Outcome:
+        messages: list[str] = []
+        try:
+            return Outcome((self._to_folder if job.tagged_stem else self._to_one_place)(job, messages.append), messages)
+        except BrokenPipeError:
+            raise
+        except InputError as error:
+            cause = str(error)
+        except OSError as error:
+            cause = f"{error.filename or 'standard output'}: cannot write: {str(error.strerror).lower()}"
+        except Exception as error:  # a fault of ours costs one file, and not the rest of the batch
+            cause = f"{job.name}: could not be parsed ({error!r})"
+        return Outcome("failed", [*messages, cause])
