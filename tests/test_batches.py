@@ -16,7 +16,8 @@ import pytest
 from folders import Gate, files_in, put, results_in, stamps_in, wait_until
 from hypothesis import given
 from hypothesis import strategies as st
-from pictures import image, png
+from pictures import encoded, image, png
+from PIL import Image
 
 import undiagram
 from undiagram.apps.batch import cluster, settings
@@ -162,6 +163,32 @@ def test_a_document_with_room_for_one_result_gives_its_first(capsys):
     assert "Cause" in printed.out and "Grass" not in printed.out and "-o FOLDER" in printed.err
     assert parse("scan.tif --pages 2 -o second.mmd") == 0
     assert b"Grass" in Path("second.mmd").read_bytes() and not capsys.readouterr().err
+
+
+def test_a_pdf_may_give_none_or_many(capsys):
+    put("in/paper.pdf", paged(2, "PDF"))
+    put("in/blank.pdf", encoded(Image.new("L", (99, 99), 255), "PDF"))
+    put("in/~$open.docx", b"a lock")
+    assert written_by("in -o out") == ["paper.p1.1.mmd", "paper.p2.1.mmd"]
+    assert capsys.readouterr().err == "undiagram: in/blank.pdf: no diagram found\n"
+    assert written_by("in -o out") == []
+    assert capsys.readouterr().err == "undiagram: 2 unchanged\n"
+    assert parse("in/blank.pdf -o blank.mmd") == 1
+    assert not Path("blank.mmd").exists()
+
+
+def test_a_folders_documents_need_no_extra_for_its_pictures_to_be_read(monkeypatch, capsys):
+    put_pictures(1)
+    put("in/a.pdf", paged(1, "PDF"))
+    monkeypatch.setitem(sys.modules, "undiagram.sources.pdf", None)
+    assert written_by("in -o out") == ["a.mmd"]
+    (message,) = capsys.readouterr().err.splitlines()
+    assert "pip install 'undiagram[documents]'" in message and message.endswith("passed over")
+    assert parse("in") == 0
+    assert capsys.readouterr().out.encode() == results_in("out")["a.mmd"]
+    assert parse("in in/a.pdf -o out") == 1
+    Path("in/a.png").unlink()
+    assert parse("in -o out") == 1
 
 
 def test_results_among_the_inputs_are_not_read_and_no_input_is_replaced():

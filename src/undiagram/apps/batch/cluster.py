@@ -7,7 +7,7 @@ import textwrap
 from argparse import ArgumentTypeError
 from collections.abc import Generator
 from dataclasses import asdict, astuple
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +89,7 @@ def on_cluster(work: Work, jobs: list[Job], address: str, most_at_once: int | No
 
     try:
         rows = ray.data.from_items([{"job": _as_text(job)} for job in jobs], override_num_blocks=_MOST_TASKS)
-        done = rows.map(_do_row, fn_args=[work], num_cpus=1, compute=ray.data.TaskPoolStrategy(most_at_once))
+        done = rows.map(partial(_do_row, work=work), num_cpus=1, compute=ray.data.TaskPoolStrategy(most_at_once))
         for row in done.iter_rows():
             yield Outcome(**json.loads(row["outcome"]))
     except Exception as error:

@@ -41,6 +41,10 @@ def _input_digest(source: Path | bytes, name: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _lacks_extra(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, ImportError) or _lacks_extra(error.__cause__))
+
+
 @dataclass(frozen=True)
 class Work:
     settings: Settings
@@ -95,6 +99,8 @@ class Work:
         except BrokenPipeError:
             raise
         except InputError as error:
+            if not job.is_named and _lacks_extra(error):
+                return Outcome("passed over", [f"{error}; passed over"])
             cause = str(error)
         except OSError as error:
             cause = f"{error.filename or 'standard output'}: cannot write: {str(error.strerror).lower()}"
