@@ -85,7 +85,8 @@ def test_corrections_reach_every_export_and_answer(page, tmp_path):
     press(page, "Delete")
     expected = [link.replace("Fox", "Red wolf") for link in links(undiagram.parse(EXAMPLE))]
     expected = sorted({*expected, "Owl > Snake", "Red wolf > Owl"} - {"Snake > Owl", "Grass > Mouse"})
-    edited, files = downloaded(page), dict(page("download", format) for format in SUFFIXES)
+    files = dict(page("download", format) for format in SUFFIXES)  # no more: Chromium drops the eleventh in a second
+    edited = dpg.read(files["food-web.dpg.json"].encode(), Diagram)
     assert links(edited) == expected
     assert any(c.type == "arrow" and math.dist(c.path[1], (770, 300)) < 2 for c in edited.constituents)
     assert list(files) == [f"food-web{suffix}" for suffix in SUFFIXES.values()]
@@ -114,6 +115,30 @@ def test_doubtful_links_come_first_and_stay_put_when_confirmed(page):
     press(page, "c")
     assert page("texts", LINKS) == ["B → C", "C → D", "A → B"]
     assert page("texts", "#list .doubtful span") == page("texts", "#list .selected span") == ["C → D"]
+
+
+def test_a_corrected_link_keeps_its_row_among_equals_and_shows_its_ends(page):
+    show(page, drawn("A > B; B > C; C > D"))
+    press(page, "f")
+    page("selectOption", "#target", {"label": "D"})
+    assert page("texts", LINKS) == ["B → D", "B → C", "C → D"]
+    assert page("texts", "#marks .end title") == ["B", "D"]
+
+
+def test_zoom_enlarges_the_picture_and_follows_the_selection(page):
+    script = """() => {
+        const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+        const [view, mark] = [box("#frame"), box("#marks .selected")];
+        return [mark.width, mark.x > view.x && mark.y > view.y && mark.right < view.right && mark.bottom < view.bottom];
+    }"""
+    show(page, drawn("A > B; B > C; C > D"))
+    press(page, "End")
+    width, _ = page("call", script, None)
+    press(page, "+ + ArrowUp")
+    zoomed, is_seen = page("call", script, None)
+    assert zoomed > 3 * width and is_seen
+    page("drag", [(470, 800), (530, 850)])
+    assert downloaded(page).constituents[-1].box == pytest.approx((470, 800, 530, 850), abs=1)
 
 
 def test_nodes_of_one_name_can_be_told_apart(page):
@@ -145,6 +170,22 @@ def test_fields_change_ends_heads_and_boxes(page):
     edited = downloaded(page)
     assert links(edited) == ["A > C", "B > C", "C > A"]
     assert [node.box for node in edited.nodes if node.label == "D"] == [pytest.approx((400, 450, 700, 550), abs=3)]
+
+
+def test_escape_returns_to_the_list(page):
+    show(page, drawn("A > B"))
+    press(page, "/ Escape f l Escape Enter x Enter")
+    assert page("texts", LINKS) == ["B → A (x)"]
+
+
+def test_a_click_after_typing_a_box_counts_and_a_flat_drag_adds_nothing(page):
+    show(page, drawn("A > B"))
+    page("drag", [(100, 300), (300, 300)])
+    page("click", "#row-B0")
+    page("fill", '[aria-label="Right"]', "700")
+    page("click", "#row-B1")
+    assert page("texts", "#list .selected span") == ["B"]
+    assert [c.box[2] for c in downloaded(page).constituents if c.type == "blob"] == [700, pytest.approx(540)]
 
 
 def test_a_reload_another_picture_and_another_tab_lose_no_edits(page):

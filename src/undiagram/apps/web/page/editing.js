@@ -7,6 +7,7 @@ import { watchPointer } from "./pointer.js";
 import { edit, select, state, update } from "./state.js";
 import * as thingEdits from "./thing-edits.js";
 import { links } from "./view.js";
+import { zoom } from "./zoom.js";
 
 const editsFor = (item) => (item.type === "link" ? linkEdits : thingEdits);
 const diagram = () => state.review.diagram;
@@ -53,12 +54,15 @@ const actions = {
     addBox(around([width / 2, height / 2], width / 14, height / 20));
   },
   "add-link": () => byId("new-source").value && addLink(byId("new-source").value, byId("new-target").value),
+  "zoom-in": () => zoom(2),
+  "zoom-out": () => zoom(1 / 2),
 };
 
 const LIST_KEYS = {
   arrowdown: () => step(1), arrowup: () => step(-1), home: () => step(-Infinity), end: () => step(Infinity),
   enter: startRenaming, f: actions.flip, c: actions.confirm, delete: actions.delete, backspace: actions.delete,
   n: actions["add-node"], l: () => byId("new-source").focus(), "/": () => byId("question").focus(),
+  "+": actions["zoom-in"], "=": actions["zoom-in"], "-": actions["zoom-out"],
 };
 
 function rename() {
@@ -98,7 +102,14 @@ export function watchEditing() {
     typing = null;
     byId("name").value = state.selected?.name ?? "";
   });
-  byId("list").addEventListener("click", ({ target }) => select(target.closest("[data-key]")?.dataset.key));
+  // Not on click: leaving a changed field redraws the list, and the row is gone before the button is up.
+  byId("list").addEventListener("mousedown", (event) => {
+    const key = event.target.closest("[data-key]")?.dataset.key;
+    if (!key) return;
+    event.preventDefault();
+    byId("list").focus();
+    select(key);
+  });
   byId("list").addEventListener("keydown", (event) => {
     const act = LIST_KEYS[event.key.toLowerCase()];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -107,6 +118,7 @@ export function watchEditing() {
   });
   document.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
+    if (key === "escape" && !event.isComposing) byId("list").focus();
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || event.target.id === "question") return;
     event.preventDefault();
     (key === "y" || event.shiftKey ? actions.redo : actions.undo)();

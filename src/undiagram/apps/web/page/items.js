@@ -5,14 +5,14 @@ import { links, otherLines, things } from "./view.js";
 const DOUBTFUL_BELOW = 0.8;
 const SIGNS = ["—", "→", "↔"];
 
-// `ranks` remembers each link's first confidence, so that a row stays in place when it is corrected.
+// `ranks` remembers each link's first confidence and place, so that a row stays in place when it is corrected.
 export function itemsOf(diagram, ranks) {
   const namesakes = Map.groupBy(things(diagram), (thing) => thing.name);
   const titleOf = ({ name, key }) => (name && namesakes.get(name).length === 1 ? name : `${name || "Unnamed"} [${key}]`);
   const shown = things(diagram).map((thing) => ({ ...thing, type: "thing", title: titleOf(thing) }));
   const titles = new Map(shown.map((thing) => [thing.key, thing.title]));
   const joins = links(diagram).map((link) => {
-    if (!ranks.has(link.key)) ranks.set(link.key, link.confidence);
+    if (!ranks.has(link.key)) ranks.set(link.key, { confidence: link.confidence, place: ranks.size });
     return {
       ...link,
       type: "link",
@@ -23,7 +23,8 @@ export function itemsOf(diagram, ranks) {
     };
   });
   const lines = otherLines(diagram).map((line) => ({ ...line, type: "line", title: line.name, path: line.arrow.path }));
-  return [...joins.sort((a, b) => ranks.get(a.key) - ranks.get(b.key)), ...shown, ...lines];
+  const byRank = (a, b) => a.confidence - b.confidence || a.place - b.place;
+  return [...joins.sort((a, b) => byRank(ranks.get(a.key), ranks.get(b.key))), ...shown, ...lines];
 }
 
 export function isEvidence(item, evidence) {

@@ -31,6 +31,7 @@ export function drawSelection(item) {
   for (const node of document.querySelectorAll("[data-key]")) {
     const isSelected = node.dataset.key === item?.key;
     node.classList.toggle("selected", isSelected);
+    node.classList.toggle("end", [item?.source, item?.target].includes(node.dataset.key)); // its line may not reach them
     if (node.role === "option") node.ariaSelected = isSelected;
   }
   for (const node of document.querySelectorAll("[data-for]")) node.hidden = !node.dataset.for.split(" ").includes(item?.type ?? "nothing");

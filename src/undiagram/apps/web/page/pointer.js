@@ -4,6 +4,7 @@ import { bounds, corners, distance } from "./geometry.js";
 import { points } from "./overlay.js";
 
 const STEP = 14; // screen pixels: less is a click, and a traced line has a point this often
+const THINNEST = 4; // screen pixels: a flatter box is a slip of the hand
 
 export function watchPointer({ select, addLink, addBox }) {
   const stage = byId("stage");
@@ -41,8 +42,10 @@ export function watchPointer({ select, addLink, addBox }) {
     if (!drag) return;
     const [to, { from, trail }] = [keyAt(event, ".thing"), drag];
     stop();
-    if (trail.length === 1) select(keyAt(event, "g"));
-    else if (!from) addBox(bounds([trail[0], place(event)]));
+    const box = bounds([trail[0], place(event)]);
+    const isFlat = Math.min(box[2] - box[0], box[3] - box[1]) * stage.getScreenCTM().a < THINNEST;
+    if (trail.length === 1 || (!from && isFlat)) select(keyAt(event, "g"));
+    else if (!from) addBox(box);
     else if (to && to !== from) addLink(from, to, trail);
   });
   stage.addEventListener("pointercancel", stop);

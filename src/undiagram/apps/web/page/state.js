@@ -5,6 +5,7 @@ import { itemsOf } from "./items.js";
 import { drawMarks, drawPicture } from "./overlay.js";
 import { drawList, drawSelection } from "./panel.js";
 import * as store from "./store.js";
+import { revealSelection, zoom } from "./zoom.js";
 
 export const state = { key: null, review: null, items: [], selected: undefined };
 let ranks = new Map();
@@ -12,6 +13,7 @@ let ranks = new Map();
 export function select(key) {
   state.selected = state.items.find((item) => item.key === key);
   drawSelection(state.selected);
+  revealSelection();
   // While a name is typed, the field may hold spaces that the name does not.
   const name = state.selected?.name ?? "";
   if (byId("name").value.trim() !== name) byId("name").value = name;
@@ -37,6 +39,7 @@ export function show(key, review) {
   document.body.classList.toggle("empty", !review);
   if (review) drawPicture(review);
   draw();
+  zoom(0);
 }
 
 export function update(review, message, selectedKey = state.selected?.key) {
