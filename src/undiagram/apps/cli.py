@@ -11,6 +11,7 @@ from undiagram.apps import (
     ask_command,
     compare_command,
     eval_command,
+    mcp_command,
     parse_arguments,
     probe_command,
     search_commands,
@@ -38,7 +39,9 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    parse_arguments.add_arguments(commands.add_parser("parse", help="read the diagrams in pictures", allow_abbrev=False))
+    parse_arguments.add_arguments(
+        commands.add_parser("parse", help="read the diagrams in pictures", allow_abbrev=False)
+    )
     ask_command.add_arguments(commands.add_parser("ask", help="answer a question about a diagram", allow_abbrev=False))
     search_commands.add_index(commands.add_parser("index", help="make a folder searchable", allow_abbrev=False))
     search_commands.add_search(commands.add_parser("search", help="find diagrams in an index", allow_abbrev=False))
@@ -47,6 +50,9 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     serve_command.add_arguments(
         commands.add_parser("serve", help="review parses in a browser (needs undiagram[web])", allow_abbrev=False)
+    )
+    mcp_command.add_arguments(
+        commands.add_parser("mcp", help="offer tools to an MCP client (needs undiagram[mcp])", allow_abbrev=False)
     )
     probe_command.add_arguments(
         commands.add_parser("probe", help="measure vision encoders (needs undiagram[probe])", allow_abbrev=False)

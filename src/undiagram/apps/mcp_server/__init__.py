@@ -1,0 +1,1 @@
+"""The MCP server. It only reads, and keeps nothing between calls."""
