@@ -3,6 +3,8 @@
 import asyncio
 import json
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -152,6 +154,15 @@ def test_the_command_serves_over_standard_io(folder):
     refused, parsed = talk(command, conversation)
     assert refused.is_error
     assert parsed.structured_content["diagrams"][0]["content"] == undiagram.parse(png(CAUSE)).export()
+
+
+def test_ctrl_c_stops_the_command_while_its_input_is_open():
+    command = [sys.executable, "-m", "undiagram", "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == -signal.SIGINT
 
 
 def test_the_command_names_a_missing_folder_or_extra(capsys, monkeypatch, tmp_path):

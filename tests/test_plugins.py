@@ -144,8 +144,8 @@ def test_markitdown_reads_drawio_inside_an_archive(with_plugin):
 
 def test_markitdown_treats_photos_and_bad_files_as_it_would_alone(with_plugin, plain):
     cases = [
-        (png(UNLINKED), ".png"), (photo("BMP"), ".bmp"), (png(CAUSE)[:200], ".png"), (b"", ".png"), (b"plain words", ".txt"),
-        (b"%PDF-1.4\n\x00\x01\xff", ".pdf"), (report()[:900], ".docx"), (b"<svg", ".svg"),
+        (png(UNLINKED), ".png"), (photo("BMP"), ".bmp"), (png(CAUSE)[:200], ".png"), (b"", ".png"),
+        (b"words", ".txt"), (b"%PDF-1.4\n\x00\x01\xff", ".pdf"), (report()[:900], ".docx"), (b"<svg", ".svg"),
     ]  # fmt: skip
     for case in cases:
         assert outcome(with_plugin, *case) == outcome(plain, *case)

@@ -1,6 +1,7 @@
 """``undiagram mcp``."""
 
 import argparse
+import signal
 from pathlib import Path
 
 from undiagram.apps import options
@@ -15,6 +16,7 @@ def _folder(text: str) -> Path:
 def _serve(arguments: argparse.Namespace) -> None:
     from undiagram.apps.mcp_server.tools import server
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK would wait for the end of its input first
     server(arguments.folder, arguments.weights).run()
 
 
