@@ -188,6 +188,15 @@ def test_a_click_after_typing_a_box_counts_and_a_flat_drag_adds_nothing(page):
     assert [c.box[2] for c in downloaded(page).constituents if c.type == "blob"] == [700, pytest.approx(540)]
 
 
+def test_a_drawio_file_is_called_exact_only_until_it_is_edited(page):
+    hand_over(page, "plan.drawio", drawn("A > B").export("drawio").encode())
+    wait_for(page, "Read plan.drawio")
+    press(page, "f")
+    assert "exact" not in page("download", "mermaid")[1]
+    press(page, "Control+z")
+    assert downloaded(page).origin.exact
+
+
 def test_a_reload_another_picture_and_another_tab_lose_no_edits(page):
     show(page, drawn("A > B"), "first")
     press(page, "f Enter x")
@@ -229,7 +238,7 @@ def test_a_bad_file_gets_one_line_and_leaves_the_review_alone(page):
     for name, content, cause in [("a.png", b"?", "not a PNG"), ("b.json", b"?", "not JSON"), ("c.json", b"{}", "dpg")]:
         hand_over(page, name, content)
         wait_for(page, f"{name}: ", "#status.error")
-        assert cause in page("textContent", "#status")
+        assert cause in (message := page("textContent", "#status")) and "picture:" not in message
     assert len(page("texts", LINKS)) == 9
 
 

@@ -4,8 +4,11 @@ const MOST_STEPS = 200;
 
 export const started = ({ picture, diagram }) => ({ picture, diagram, past: [], future: [] });
 
+// What was read exactly from a draw.io source differs from it once it is edited.
+const inexact = (diagram) => (diagram.origin ? { ...diagram, origin: { ...diagram.origin, exact: false } } : diagram);
+
 export const edited = (review, diagram) =>
-  ({ ...review, diagram, past: [...review.past, review.diagram].slice(-MOST_STEPS), future: [] });
+  ({ ...review, diagram: inexact(diagram), past: [...review.past, review.diagram].slice(-MOST_STEPS), future: [] });
 
 export const undone = ({ diagram, past, future, ...rest }) =>
   ({ ...rest, diagram: past.at(-1), past: past.slice(0, -1), future: [...future, diagram] });

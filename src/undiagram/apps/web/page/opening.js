@@ -29,7 +29,7 @@ async function openFiles(files) {
   for (const file of files) {
     say(`Reading ${file.name}…`);
     const read = /\.json$/i.test(file.name) ? readSaved : api.parse;
-    const parsed = await read(file).catch((error) => void faults.push(`${file.name}: ${error.message}`));
+    const parsed = await read(file).catch((error) => void faults.push(`${file.name}: ${error.message.replace(/^picture: /, "")}`));
     if (!parsed) continue;
     show(store.newKey(file.name), started(parsed));
     byId("list").focus();

@@ -1,6 +1,6 @@
 // Draws the parse over the picture.
 import { byId, shape } from "./dom.js";
-import { area, corners } from "./geometry.js";
+import { area, corners, middle } from "./geometry.js";
 
 export const points = (line) => line.map((point) => point.join(",")).join(" ");
 
@@ -14,10 +14,11 @@ export function drawPicture({ diagram: { canvas }, picture }) {
 }
 
 function thingMarks({ outline, box, texts, name, role }, hasPicture) {
-  const marks = [outline ?? corners(box), ...(outline ? texts.map((text) => corners(text.box)) : [])].map((line) =>
+  const marks = [outline ?? corners(box), ...(outline && hasPicture ? texts.map((text) => corners(text.box)) : [])].map((line) =>
     shape("polygon", { points: points(line), class: role === "group" ? "hollow" : "" }),
   );
-  return hasPicture ? marks : [...marks, shape("text", { x: box[0] + 3, y: box[3] - 3 }, name)];
+  const [x, y] = middle(texts[0]?.box ?? box);
+  return hasPicture ? marks : [...marks, shape("text", { x, y }, name)];
 }
 
 function lineMarks({ path, heads }) {
