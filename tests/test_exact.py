@@ -137,7 +137,8 @@ NUMBERS = st.sampled_from([0, 0, 1, -30, 45.5, 200, "NaN", "1e99", ""])
 STYLES = st.lists(
     st.sampled_from(
         "text group ellipse swimlane shape=hexagon rotation=30 direction=north html=1 fontSize=-1 strokeWidth=0 "
-        f"{SQUARE} edgeStyle=elbowEdgeStyle exitX=0;exitY=2 startArrow=block fillColor=rgb(999,0,0) whiteSpace=wrap".split()
+        f"{SQUARE} edgeStyle=elbowEdgeStyle exitX=0;exitY=2 "
+        "startArrow=block fillColor=rgb(999,0,0) whiteSpace=wrap".split()
     )
 ).map(";".join)
 IDS = st.sampled_from("1abcef")

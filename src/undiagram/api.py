@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,15 +13,17 @@ from undiagram.result import Diagram
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES, SelectorName
 from undiagram.sources.images import ImageSource, read_picture
 from undiagram.sources.pages import read_page_ranges
-from undiagram.weight_folders import Weights
+from undiagram.weight_folders import DEVICES, Device, Weights
 
 FileSource = str | os.PathLike[str] | bytes
 
 
-def _checked(selector: SelectorName, weights: str | os.PathLike[str] | None) -> Weights:
+def _checked(selector: SelectorName, weights: str | os.PathLike[str] | None, device: Device) -> Weights:
     if selector not in SELECTOR_NAMES:
         raise ValueError(f"unknown selector {selector!r}; choose from {', '.join(SELECTOR_NAMES)}")
-    return Weights.checked(None if weights is None else Path(weights))
+    if device not in DEVICES:
+        raise ValueError(f"unknown device {device!r}; choose from {', '.join(DEVICES)}")
+    return replace(Weights.checked(None if weights is None else Path(weights)), device=device)
 
 
 def _named(source: FileSource, name_of_bytes: str) -> tuple[Path | bytes, str]:
@@ -37,15 +40,17 @@ def parse(
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
+    device: Device = "cpu",
 ) -> Diagram:
     """Read the diagram in a picture: ``undiagram.parse("web.png").edges``.
 
     ``source`` is the path or the bytes of an image, an SVG or a draw.io file of one page; a Pillow image; or a grey,
     RGB or RGBA array. A file that embeds its draw.io source is read from that, unless ``pixels`` is true.
     ``selector`` chooses among the candidate relationships, and ``weights`` is a folder from ``undiagram train``.
-    The models load on the first call. Raises ``InputError`` for a picture or a folder that cannot be read.
+    ``device="cuda"`` needs onnxruntime-gpu. The models load on the first call.
+    Raises ``InputError`` for a picture or a folder that cannot be read.
     """
-    checked = _checked(selector, weights)
+    checked = _checked(selector, weights, device)
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         return read_one(*_named(source, "image"), pixels=pixels, selector=selector, weights=checked)
     return from_pixels(read_picture(source), selector, checked)
@@ -58,6 +63,7 @@ def parse_document(
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
+    device: Device = "cpu",
 ) -> Iterator[Diagram]:
     """Each diagram in a file, as it is found: ``[d.origin.page for d in undiagram.parse_document("paper.pdf")]``.
 
@@ -65,7 +71,7 @@ def parse_document(
     ``pages`` count from 1: ``3``, ``[1, 3]`` or ``"1,3-5,9-"``. The rest is as for ``parse``.
     The file is opened, and ``InputError`` is raised for it, as the diagrams are asked for.
     """
-    checked = _checked(selector, weights)
+    checked = _checked(selector, weights, device)
     typed = pages if isinstance(pages, str | int | None) else ",".join(map(str, pages))
     ranges = None if typed is None else read_page_ranges(str(typed))
     found = diagrams_in(*_named(source, "document"), pages=ranges, pixels=pixels, selector=selector, weights=checked)

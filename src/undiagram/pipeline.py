@@ -27,8 +27,8 @@ _MOST_READERS = 8
 
 class Parser:
     def __init__(self, weights: Weights) -> None:
-        self._ocr = Ocr()
-        self._detector = Model(weights.detector)
+        self._ocr = Ocr(weights.device)
+        self._detector = Model(weights.detector, device=weights.device)
         self._scorers = Models(*weights.folders(SCORERS))
         self.judge = Models(*weights.folders(PARSER))
 

@@ -76,6 +76,11 @@ class Diagram(ParseGraph):
         mask: NDArray[np.bool_] = coverage(self.canvas, self.constituents) == 0
         return mask
 
+    def _repr_html_(self) -> str:
+        from undiagram.formats.notebook import as_html
+
+        return as_html(self.export("svg"), self.export("text"))
+
     def _put_to(self, asker: "Asker", question: str, choices: Sequence[str] | None) -> Answer:
         from undiagram.answering.knowledge import Knowledge
 

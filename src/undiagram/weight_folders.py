@@ -3,9 +3,12 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, get_args
 
 from undiagram.errors import InputError
 
+Device = Literal["cpu", "cuda"]
+DEVICES: tuple[Device, ...] = get_args(Device)
 SHIPPED = Path(__file__).parent / "weights"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
@@ -14,6 +17,7 @@ ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa
 @dataclass(frozen=True)
 class Weights:
     folder: Path = SHIPPED
+    device: Device = "cpu"  # for the networks that look at pixels
 
     @classmethod
     def checked(cls, folder: Path | None) -> "Weights":

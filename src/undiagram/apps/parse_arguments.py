@@ -6,6 +6,7 @@ from undiagram.apps import options
 from undiagram.formats import SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 from undiagram.sources.pages import Pages, read_page_ranges
+from undiagram.weight_folders import DEVICES
 
 
 def _format_list(text: str) -> list[str]:
@@ -46,6 +47,7 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
         help="chooses among the candidate relationships (default: %(default)s)",
     )
     options.add_weights(parse)
+    parse.add_argument("--device", choices=DEVICES, default="cpu", help="cuda needs onnxruntime-gpu (default: cpu)")
     parse.add_argument("--pages", type=_pages, metavar="RANGES", help="read only these of a document, as in 1,3-5,9-")
     parse.add_argument("--pixels", action="store_true", help="parse a picture even if it holds its draw.io source")
     parse.add_argument("--jobs", type=options.positive, metavar="N", help="read N files at a time, each in a process")

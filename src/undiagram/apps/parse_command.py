@@ -5,6 +5,7 @@ from argparse import ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -41,10 +42,22 @@ def _outcomes(work: Work, jobs: list[Job], count: int | None, address: str | Non
     yield from map(work, filter(_stays_here, jobs) if address or count else jobs)
 
 
+def _check_gpu(is_on_cluster: bool) -> None:
+    from undiagram.detection.runtime import providers_for  # slow to import
+
+    if is_on_cluster:
+        raise ArgumentTypeError("--ray runs on the cluster's CPUs; leave out --device cuda")
+    try:
+        providers_for("cuda")
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from error
+
+
 def run(arguments: Namespace) -> int:
-    settings = Settings(
-        weights=arguments.weights, selector=arguments.selector, pages=arguments.pages, pixels=arguments.pixels
-    )
+    if arguments.device == "cuda":
+        _check_gpu(arguments.ray is not None)
+    weights = replace(arguments.weights, device=arguments.device)
+    settings = Settings(weights=weights, selector=arguments.selector, pages=arguments.pages, pixels=arguments.pixels)
     try:
         jobs = plan_jobs(arguments.inputs, arguments.to, arguments.output)
         is_batch = bool(jobs[0].tagged_stem)

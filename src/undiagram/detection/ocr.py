@@ -15,6 +15,7 @@ from undiagram.detection.found import Line
 from undiagram.detection.geometry import Array
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.detection.runtime import Model
+from undiagram.weight_folders import Device
 
 _MODELS = Path(str(files("rapidocr"))) / "models"
 _READING_HEIGHT = 48
@@ -89,9 +90,9 @@ def _quads(belief: Array) -> Iterator[Array]:
 
 
 class Ocr:
-    def __init__(self) -> None:
-        self._finder = Model(_MODELS / "PP-OCRv6_det_small.onnx")
-        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx", threads=1, in_integers=True)
+    def __init__(self, device: Device = "cpu") -> None:
+        self._finder = Model(_MODELS / "PP-OCRv6_det_small.onnx", device=device)
+        self._reader = Model(_MODELS / "PP-OCRv6_rec_small.onnx", threads=1, in_integers=True, device=device)
         self._characters = ["", *self._reader.metadata["character"].splitlines(), " "]
 
     def find(self, pixels: Array) -> list[Array]:

@@ -11,6 +11,7 @@ from undiagram.detection.cores import cores
 from undiagram.detection.geometry import Array
 from undiagram.detection.quantising import quantised
 from undiagram.errors import InputError
+from undiagram.weight_folders import Device
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -18,15 +19,25 @@ import onnxruntime  # noqa: E402
 from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument  # noqa: E402
 
 Features = list[Any]  # one subject's numbers, Python's or NumPy's
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+
+def providers_for(device: Device) -> list[Any]:
+    if device == "cpu":
+        return [_CPU]
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise InputError("device cuda: this ONNX Runtime has no GPU provider; replace onnxruntime with onnxruntime-gpu")
+    # By default cuDNN times every algorithm for each new size, and every picture has its own.
+    return [(_CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}), _CPU]
 
 
 class Model:
     """A network with one input and one output. ``threads`` of 0 uses every core.
 
-    With ``in_integers`` its large products are quantised, which serves a CPU only.
+    With ``in_integers`` its large products are quantised, on a CPU only.
     """
 
-    def __init__(self, path: Path, threads: int = 0, in_integers: bool = False) -> None:
+    def __init__(self, path: Path, threads: int = 0, in_integers: bool = False, device: Device = "cpu") -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or cores()
         options.log_severity_level = 3
@@ -34,12 +45,14 @@ class Model:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # Every picture has its own size, so a memory plan made for one fits no other.
         options.enable_mem_pattern = False
-        self._path = path
+        self._path, providers = path, providers_for(device)
         try:
-            content = quantised(path) if in_integers else path
-            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+            content = quantised(path) if in_integers and device == "cpu" else path
+            self._session = onnxruntime.InferenceSession(content, options, providers)
         except Exception as error:  # its many kinds share no narrower base
             raise InputError(f"{path}: not an ONNX model, or a damaged one") from error
+        if device == "cuda" and _CUDA not in self._session.get_providers():  # the runtime falls back by itself
+            raise InputError("device cuda: ONNX Runtime found no usable GPU, or lacks CUDA's libraries")
         self._input_name = self._session.get_inputs()[0].name
 
     @property
