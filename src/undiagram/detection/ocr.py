@@ -26,7 +26,7 @@ _SMALLEST_LINE = 11  # pixels; smaller lines earn a second, closer look
 _COMFORTABLE_LINE = 16
 _MOST_PIXELS = 2_500_000
 _TALL = 1.4
-_SQUEEZE = 1.0
+_SQUEEZE = 0.9  # of long lines, which are read as well and sooner; at 0.8 narrow fonts lose letters
 _LEAST_BELIEF, _LEAST_MEAN_BELIEF = 0.3, 0.5
 _THINNEST_CORE = 3
 _GROWTH = 1.6
@@ -56,17 +56,16 @@ def _as_input(pixels: Array) -> Array:
 
 
 def _crop(pixels: Array, quad: Array) -> Array:
-    width, height = (max(2, round(extent)) for extent in geometry.quad_size(quad))
-    to_picture = cv2.getAffineTransform(
-        np.array([(0, 0), (width, 0), (0, height)], np.float32), quad[[0, 1, 3]].astype(np.float32)
-    )
+    """Small text is resampled only once, since each time blurs it. Large text is averaged down."""
+    width, height = (max(2, extent) for extent in geometry.quad_size(quad))
+    aspect = width / height * (_SQUEEZE if width > 2 * height else 1)
+    size = int(np.clip(_READING_HEIGHT * aspect, 8, _WIDEST_READING)), _READING_HEIGHT
+    right, bottom = (extent * max(1, round(height / _READING_HEIGHT)) for extent in size)
+    corners = np.array([(0, 0), (right, 0), (0, bottom)], np.float32)
+    to_picture = cv2.getAffineTransform(corners - 0.5, quad[[0, 1, 3]].astype(np.float32) - 0.5)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    upright = cv2.warpAffine(pixels, to_picture, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return resized(
-        upright,
-        int(np.clip(_READING_HEIGHT * width / height * (_SQUEEZE if width > 2 * height else 1), 8, _WIDEST_READING)),
-        _READING_HEIGHT,
-    )
+    upright = cv2.warpAffine(pixels, to_picture, (right, bottom), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return resized(upright, *size)
 
 
 def _clockwise(points: Array) -> Array:

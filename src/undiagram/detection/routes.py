@@ -16,7 +16,8 @@ from undiagram.detection.shaft_graph import ShaftGraph, build_graph
 
 _LEAST_PEAK = 0.15
 _SURE_PEAK = 0.27  # a route needs one end this sure
-_COSTLIEST_ROUTE = 110.0
+_NEAR_COST, _COSTLIEST_ROUTE = 12.0, 110.0
+_SMALL_TANGLE = 15_000  # states; one search of it all costs less than several short ones
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
 _SEARCHES_AT_ONCE = 8
 _MOST_VISITS = 5_000_000  # per tangle of lines; in a worse one, the less sure ends get only straight routes
@@ -74,8 +75,56 @@ def _smoothed(path: Array) -> Array:
     return path
 
 
-def _searches(graph: ShaftGraph, scores: Array) -> Iterator[tuple[int, Array, Array, Array, Array]]:
-    """Per sure end: its number, the nodes connected to it, the ends among them, and costs and predecessors."""
+class _Tangle:
+    """One connected part of the graph."""
+
+    def __init__(self, graph: ShaftGraph, ends: list[End], nodes: Array, stops: Array) -> None:
+        self._graph, self._ends, self._nodes, self._stops = graph, ends, nodes, stops
+        self._costs = graph.costs[nodes][:, nodes]
+        self._arrivals = np.searchsorted(nodes, graph.arrivals[stops])
+        self._points = np.array([ends[stop].point for stop in stops])
+        self._is_head = np.array([ends[stop].is_head for stop in stops])
+        self._doubts = -2.5 * np.log([ends[stop].score for stop in stops])
+
+    def _partners(self, start: End, distances: Array) -> tuple[Array, float]:
+        """The best stops, and the cost within which a better one would have to lie."""
+        ranks = distances + self._doubts
+        ranked = np.argsort(ranks, kind="stable")[: np.isfinite(ranks).sum()]
+        ranked = ranked[geometry.lengths(self._points[ranked] - start.point) > 5]
+        differs = self._is_head[ranked] != start.is_head
+        best = np.concatenate([ranked[differs == kind][:count] for kind, count in _PARTNERS.items()])
+        return best, ranks[best].max() if len(best) == sum(_PARTNERS.values()) else np.inf
+
+    def _route(self, start: int, choice: int, cost: float, previous: Array) -> Route:
+        stop, trail = self._stops[choice], [previous[self._arrivals[choice]]]
+        while (node := previous[trail[-1]]) >= 0:
+            trail.append(node)
+        between = self._graph.points[self._nodes[trail[:-1]]][::-1][1:-1]
+        path = np.vstack([self._ends[start].point, between, self._ends[stop].point])
+        ends = self._ends[min(start, stop)], self._ends[max(start, stop)]
+        return Route(FoundArrow(_smoothed(path[:: 1 if start < stop else -1]), ends), cost)
+
+    def trace(self, starts: Array, routes: dict[tuple[int, int], Route]) -> None:
+        """Most ends find their partners nearby, so a search goes further only where it must."""
+        limit = _NEAR_COST if len(self._nodes) > _SMALL_TANGLE else _COSTLIEST_ROUTE
+        while len(starts):
+            unsettled = []
+            for batch in np.array_split(starts, -(-len(starts) // _SEARCHES_AT_ONCE)):
+                local = np.searchsorted(self._nodes, self._graph.departures[batch])
+                found = csgraph.dijkstra(self._costs, indices=local, return_predecessors=True, limit=limit)
+                for start, distances, previous in zip(batch, found[0][:, self._arrivals], found[1], strict=True):
+                    partners, needed = self._partners(self._ends[start], distances)
+                    if min(needed, _COSTLIEST_ROUTE) > limit:
+                        unsettled.append(start)
+                        continue
+                    for choice, stop in zip(partners, self._stops[partners], strict=True):
+                        if (key := (min(start, stop), max(start, stop))) not in routes:
+                            routes[key] = self._route(start, choice, float(distances[choice]), previous)
+            starts, limit = np.array(unsettled), min(2.2 * limit, _COSTLIEST_ROUTE)
+
+
+def _traced(graph: ShaftGraph, ends: list[End]) -> dict[tuple[int, int], Route]:
+    scores, routes = np.array([end.score for end in ends]), dict[tuple[int, int], Route]()
     is_sure = scores > _SURE_PEAK
     _, parts = csgraph.connected_components(graph.costs, directed=False)
     # A line's two directions may lie in separate parts; each is searched from its own start.
@@ -83,35 +132,9 @@ def _searches(graph: ShaftGraph, scores: Array) -> Iterator[tuple[int, Array, Ar
     bounds = np.searchsorted(parts[order], np.arange(parts.max() + 2))
     for part in np.intersect1d(parts[graph.departures[is_sure]], parts[graph.arrivals]):
         nodes = order[bounds[part] : bounds[part + 1]]
-        costs, reachable = graph.costs[nodes][:, nodes], np.flatnonzero(parts[graph.arrivals] == part)
         starts = np.flatnonzero((parts[graph.departures] == part) & is_sure)
         starts = starts[np.argsort(-scores[starts], kind="stable")[: 1 + _MOST_VISITS // len(nodes)]]
-        for batch in np.array_split(starts, -(-len(starts) // _SEARCHES_AT_ONCE)):
-            local = np.searchsorted(nodes, graph.departures[batch])
-            found = csgraph.dijkstra(costs, indices=local, return_predecessors=True, limit=_COSTLIEST_ROUTE)
-            for start, distances, previous in zip(batch, *found, strict=True):
-                yield start, nodes, reachable, distances, previous
-
-
-def _traced(graph: ShaftGraph, ends: list[End]) -> dict[tuple[int, int], Route]:
-    points, is_head = np.array([end.point for end in ends]), np.array([end.is_head for end in ends])
-    scores = np.array([end.score for end in ends])
-    routes: dict[tuple[int, int], Route] = {}
-    for start, nodes, reachable, distances, previous in _searches(graph, scores):
-        local = np.searchsorted(nodes, graph.arrivals[reachable])
-        usable = np.isfinite(distances[local]) & (np.linalg.norm(points[reachable] - points[start], axis=1) > 5)
-        ranked = np.argsort(distances[local] - 2.5 * np.log(scores[reachable]), kind="stable")
-        for differs, count in _PARTNERS.items():
-            for choice in ranked[(usable & ((is_head[reachable] != is_head[start]) == differs))[ranked]][:count]:
-                stop = reachable[choice]
-                if (key := (min(start, stop), max(start, stop))) in routes:
-                    continue
-                trail = [previous[local[choice]]]
-                while (node := previous[trail[-1]]) >= 0:
-                    trail.append(node)
-                path = np.vstack([points[start], graph.points[nodes[trail[:-1]]][::-1][1:-1], points[stop]])
-                arrow = FoundArrow(_smoothed(path[:: 1 if start < stop else -1]), (ends[key[0]], ends[key[1]]))
-                routes[key] = Route(arrow, float(distances[local[choice]]))
+        _Tangle(graph, ends, nodes, np.flatnonzero(parts[graph.arrivals] == part)).trace(starts, routes)
     return routes
 
 
