@@ -7,8 +7,9 @@ import argparse
 import time
 from pathlib import Path
 
-import cv2
 import numpy as np
+from scaling import grid
+from speed import EXAMPLE
 
 from undiagram.pipeline import Parser
 from undiagram.relations.proposal import propose
@@ -16,20 +17,6 @@ from undiagram.selection import SELECTOR_NAMES
 from undiagram.selection.selectors import select
 from undiagram.sources.images import read_picture
 from undiagram.weight_folders import Weights
-
-
-def grid(rows, columns):
-    """Boxes with an arrow to the right and one downwards."""
-    pixels, black = np.full((rows * 80 + 20, columns * 120 + 20, 3), 255, np.uint8), (0, 0, 0)
-    for row, column in np.ndindex(rows, columns):
-        x, y = 20 + column * 120, 20 + row * 80
-        cv2.rectangle(pixels, (x, y), (x + 80, y + 36), black)
-        cv2.putText(pixels, f"Node{row * columns + column}", (x + 8, y + 23), 0, 0.45, black, 1, cv2.LINE_AA)
-        if column < columns - 1:
-            cv2.arrowedLine(pixels, (x + 80, y + 18), (x + 119, y + 18), black, 1, cv2.LINE_AA, tipLength=0.2)
-        if row < rows - 1:
-            cv2.arrowedLine(pixels, (x + 40, y + 36), (x + 40, y + 79), black, 1, cv2.LINE_AA, tipLength=0.2)
-    return pixels
 
 
 def measure(parser, source):
@@ -50,7 +37,7 @@ def main():
     options.add_argument("folders", nargs="*", type=Path)
     options.add_argument("--every", type=int, default=1, help="take every Nth image, in order of name")
     arguments, parser = options.parse_args(), Parser(Weights())
-    measure(parser, Path(__file__).parents[1] / "examples/food-web.png")
+    measure(parser, EXAMPLE)
     if images := [image for folder in arguments.folders for image in sorted(folder.iterdir())[:: arguments.every]]:
         seconds = np.array([measure(parser, image)[0] for image in images])
         for selector, own in zip(SELECTOR_NAMES, seconds.T[1:], strict=True):

@@ -11,8 +11,11 @@ import statistics
 import subprocess
 import sys
 import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+EXAMPLE = Path(__file__).parents[1] / "examples/food-web.png"
 
 
 def measure(reader_name, images):
@@ -23,7 +26,7 @@ def measure(reader_name, images):
         from rapidocr import RapidOCR
 
         read = RapidOCR(params={"Global.log_level": "critical"})
-    read(images[0])
+    read(EXAMPLE)
     seconds = []
     for image in images:
         start = time.perf_counter()
@@ -42,6 +45,13 @@ def command_seconds(*arguments):
     return statistics.median(runs)
 
 
+def question_seconds():
+    import undiagram
+
+    diagram, question = undiagram.parse(EXAMPLE), "What happens to the foxes if the rabbits die out?"
+    return timeit.repeat(lambda: diagram.ask(question, ["They starve", "They thrive"]), number=1, repeat=21)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
@@ -50,6 +60,7 @@ def main():
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the baseline too
     for folder in arguments.folders:
         images = sorted(folder.iterdir())[:: arguments.every]
+        totals = []
         for reader_name in ("undiagram", "RapidOCR"):
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
                 seconds, peak = fresh_process.submit(measure, reader_name, images).result()
@@ -58,9 +69,12 @@ def main():
                 f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s, peak {peak:.0f} MB",
                 flush=True,
             )
-    example = Path(__file__).parents[1] / "examples/food-web.png"
+            totals.append(sum(seconds))
+        print(f"{folder}: {totals[0] / totals[1]:.2f} times the time of RapidOCR")
     print(f"undiagram --help: {command_seconds('--help'):.2f} s")
-    print(f"undiagram parse, from a cold start: {command_seconds('parse', example):.2f} s")
+    print(f"undiagram parse, from a cold start: {command_seconds('parse', EXAMPLE):.2f} s")
+    first, *later = question_seconds()
+    print(f"a question: {statistics.median(later) * 1000:.0f} ms, and {first:.2f} s for the first")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""The plugins, loaded through their entry points by the real markitdown and docling."""
+"""The plugins, loaded through their entry points by the real markitdown and docling, and the display in IPython."""
 
+import base64
 import io
 import json
 import subprocess
@@ -10,12 +11,14 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from bs4 import BeautifulSoup
 from docling.datamodel.base_models import ConversionStatus, DocumentStream, InputFormat
 from docling.datamodel.pipeline_options import ConvertPipelineOptions, PictureDescriptionApiOptions
 from docling.document_converter import DocumentConverter, PowerpointFormatOption, WordFormatOption
 from docling.models.factories import get_picture_description_factory
 from hypothesis import example, given
 from hypothesis import strategies as st
+from IPython.core.formatters import DisplayFormatter
 from markdown_it import MarkdownIt
 from markitdown import MarkItDown, MarkItDownException, PdfLimits, ResourceLimitExceeded, StreamInfo
 from office_files import photo, report, slides
@@ -221,3 +224,12 @@ def test_docling_finishes_when_the_parser_fails(failing_parser, caplog):
 def test_docling_refuses_a_folder_without_weights(tmp_path):
     with pytest.raises(InputError, match="holds no weights"):
         by_docling(report(), "report.docx", weights=tmp_path)
+
+
+@given(label=st.sampled_from(AWKWARD_LABELS))
+def test_jupyter_gets_the_overlay_and_the_text_stays_text(label):
+    diagram = labelled_everywhere(label)
+    page = BeautifulSoup(DisplayFormatter().format(diagram)[0]["text/html"], "html.parser")
+    assert [tag.name for tag in page.find_all()] == ["img", "details", "summary", "pre"]
+    assert base64.b64decode(page.img["src"].partition(",")[2]).decode() == diagram.export("svg")
+    assert f"{page.summary.text}\n{page.pre.text}" == diagram.export("text")

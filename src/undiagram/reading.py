@@ -50,7 +50,7 @@ def _diagram(figure: Figure, name: str, selector: SelectorName, weights: Weights
     return from_pixels(figure.picture, selector, weights)._found_at(Origin(page=figure.page, box=figure.box))
 
 
-def _is_worth_keeping(diagram: Diagram) -> bool:
+def is_worth_keeping(diagram: Diagram) -> bool:
     """Most of a document's pictures are charts, photos and screenshots, so it takes links or labelled parts."""
     if diagram.origin and diagram.origin.exact:
         return bool(diagram.nodes)
@@ -75,7 +75,7 @@ def diagrams_in(
         diagram = _diagram(figure, name, selector, weights)
         if figure.stands_for_file:
             yield Found(diagram, "")
-        elif _is_worth_keeping(diagram):
+        elif is_worth_keeping(diagram):
             counts[figure.page] += 1
             yield Found(diagram, f".p{figure.page or 1}.{counts[figure.page]}")
 

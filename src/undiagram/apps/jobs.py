@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from undiagram.apps.batch.inputs import files_in, inputs_in
+from undiagram.apps.batch.inputs import inputs_in
 from undiagram.apps.batch.names import is_document, plain_stems, tagged_stems
 from undiagram.apps.batch.places import Place, full_path, identity, place_named
 from undiagram.formats import SUFFIXES, format_of
@@ -31,10 +31,6 @@ class Job:
         plain, stem = self.outputs[format], self.tagged_stem
         assert plain and stem
         return stem.parent / (stem.name + tag + SUFFIXES[format]) if tag else plain
-
-
-def images_in(folder: Path) -> list[Path]:
-    return files_in(folder, IMAGE_SUFFIXES)
 
 
 def _relative_names(inputs: list[Place]) -> dict[Place | None, PurePath]:

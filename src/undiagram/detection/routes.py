@@ -1,9 +1,8 @@
-"""Ends of lines, and the routes that might join two of them."""
+"""The routes that might join two ends of lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from scipy.sparse import csgraph
 
@@ -11,11 +10,10 @@ from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
 from undiagram.detection.found import End, FoundArrow
 from undiagram.detection.geometry import Array
-from undiagram.detection.maps import Maps, cell_centres
+from undiagram.detection.line_ends import SURE_PEAK, find_ends
+from undiagram.detection.maps import Maps
 from undiagram.detection.shaft_graph import ShaftGraph, build_graph
 
-_LEAST_PEAK = 0.15
-_SURE_PEAK = 0.27  # a route needs one end this sure
 _NEAR_COST, _COSTLIEST_ROUTE = 12.0, 110.0
 _SMALL_TANGLE = 15_000  # states; one search of it all costs less than several short ones
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
@@ -27,46 +25,6 @@ _MOST_VISITS = 5_000_000  # per tangle of lines; in a worse one, the less sure e
 class Route:
     arrow: FoundArrow
     cost: float  # of following the line; zero for a straight guess
-
-
-def _inferred_tails(maps: Maps) -> list[End]:
-    """Where a flowing line comes out of a text, a blob or nothing, though the detector marked no tail."""
-    shaft, tails = maps.values[channels.SHAFT], maps.values[channels.TAIL]
-    rows, columns = np.nonzero(shaft > 0.25)
-    flow = maps.values[channels.FLOW][:, rows, columns].T
-    behind = maps.cells(cell_centres(rows, columns) - geometry.unit(flow) * 2 * STRIDE)
-    solid = np.maximum(maps.covered, maps.values[channels.TEXT_BLOCK])
-    emerges = np.maximum(
-        solid[behind] - solid[rows, columns], 1 - maps.widened(channels.SHAFT)[behind] / shaft[rows, columns]
-    )
-    belief = np.zeros_like(shaft)
-    belief[rows, columns] = shaft[rows, columns] * np.linalg.norm(flow, axis=1) * emerges
-    points, _ = maps.peaks(belief, 0.1)
-    is_marked = (tails > _LEAST_PEAK) & (tails >= maps.widened(channels.TAIL))
-    points = points[cv2.dilate(is_marked.astype(np.uint8), np.ones((5, 5), np.uint8))[maps.cells(points)] == 0]
-    seen = maps.at(points).T
-    return [
-        End(
-            point,
-            -geometry.unit(values[channels.FLOW]),
-            False,
-            float(np.clip(values[channels.TAIL], 0.05, _LEAST_PEAK)),
-        )
-        for point, values in zip(points, seen, strict=True)
-    ]
-
-
-def find_ends(maps: Maps) -> list[End]:
-    """Tails, then heads."""
-    ends = _inferred_tails(maps)
-    for channel, other in ((channels.TAIL, channels.HEAD), (channels.HEAD, channels.TAIL)):
-        points, scores = maps.peaks(maps.values[channel], _LEAST_PEAK)
-        # A peak of one kind casts a faint one of the other kind.
-        is_real = (scores > _SURE_PEAK + 0.05) | (scores > 0.55 * maps.widened(other)[maps.cells(points)])
-        outwards = geometry.unit(maps.at(points[is_real])[channels.OUTWARD].T)
-        for point, outward, score in zip(points[is_real], outwards, scores[is_real].tolist(), strict=True):
-            ends.append(End(point, outward, channel == channels.HEAD, score))
-    return ends
 
 
 def _smoothed(path: Array) -> Array:
@@ -125,7 +83,7 @@ class _Tangle:
 
 def _traced(graph: ShaftGraph, ends: list[End]) -> dict[tuple[int, int], Route]:
     scores, routes = np.array([end.score for end in ends]), dict[tuple[int, int], Route]()
-    is_sure = scores > _SURE_PEAK
+    is_sure = scores > SURE_PEAK
     _, parts = csgraph.connected_components(graph.costs, directed=False)
     # A line's two directions may lie in separate parts; each is searched from its own start.
     order = np.argsort(parts, kind="stable")
@@ -164,7 +122,7 @@ def find_routes(maps: Maps) -> list[Route]:
         path = geometry.resampled(np.array([ends[start].point, ends[stop].point]), STRIDE)
         known = traced.get((start, stop))
         across = geometry.perpendicular(geometry.unit(path[-1] - path[0]))
-        if max(ends[start].score, ends[stop].score) <= _SURE_PEAK:
+        if max(ends[start].score, ends[stop].score) <= SURE_PEAK:
             continue
         if known is None or np.abs((known.arrow.path - path[0]) @ across).max() > 5:
             routes.append(Route(FoundArrow(path, (ends[start], ends[stop])), 0))

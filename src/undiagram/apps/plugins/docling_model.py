@@ -61,10 +61,10 @@ class DiagramModel(PictureDescriptionBaseModel):
         try:
             from undiagram.api import parse
             from undiagram.apps.plugins.markdown import fenced
-            from undiagram.reading import _is_worth_keeping
+            from undiagram.reading import is_worth_keeping
 
             diagram = parse(image, weights=self._weights.folder)
-            return fenced(diagram) if _is_worth_keeping(diagram) else ""
+            return fenced(diagram) if is_worth_keeping(diagram) else ""
         except InputError as error:
             _LOG.warning("undiagram: %s", error)
         except Exception:

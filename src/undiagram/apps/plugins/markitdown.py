@@ -29,10 +29,10 @@ def _blocks(content: bytes, name: str, weights: Weights) -> Iterator[tuple[int |
     """Each diagram's page and Markdown. A fault ends them, but must not cost the host its text."""
     try:
         from undiagram.apps.plugins.markdown import fenced
-        from undiagram.reading import _is_worth_keeping, diagrams_in
+        from undiagram.reading import diagrams_in, is_worth_keeping
 
         for found in diagrams_in(content, name, weights=weights):
-            if _is_worth_keeping(found.diagram):
+            if is_worth_keeping(found.diagram):
                 yield found.diagram.origin.page if found.diagram.origin else None, fenced(found.diagram)
     except InputError as error:
         _LOG.warning("undiagram: %s", error)
