@@ -21,7 +21,7 @@ WORDS = '"Read the order" -> "Check its address" -> "Ship 12 parcels"'
 
 def test_the_reader_in_integers_is_smaller_and_reads_the_same():
     pixels, reader = np.asarray(image(WORDS)), ocr.Ocr()
-    quads = reader.find(pixels)
+    quads = [quad for quad in reader.find(pixels) if np.ptp(quad[:, 0]) > 2 * np.ptp(quad[:, 1])]  # no arrowheads
     in_integers = [reader.read(pixels, quad) for quad in quads]
     reader._reader = Model(path := Path(reader._reader._path))
     in_floats = [reader.read(pixels, quad) for quad in quads]

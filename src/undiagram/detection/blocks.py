@@ -101,6 +101,6 @@ def find_blocks(maps: Maps, lines: list[Line], blobs: list[FoundBlob], judge: Ju
                 pairs.append((first, second))
                 sharing = [bool(homes[first] & homes[second]), homes[first] != homes[second]]
                 rows.append(_pair_features(maps, first, second, gaps) + sharing)
-    scores = judge("join", np.array(rows), pairs)[:, 0] if pairs else []
+    scores = judge("join", np.array(rows), pairs)[:, 0] if pairs else np.zeros(0)
     joins = [pair for pair, score in zip(pairs, scores, strict=True) if score > 0.5]
     return [_block(maps, members) for members in _connected(lines, joins)]
