@@ -242,6 +242,14 @@ def test_a_bad_file_gets_one_line_and_leaves_the_review_alone(page):
     assert len(page("texts", LINKS)) == 9
 
 
+def test_a_slow_store_does_not_close_a_diagram_that_was_opened_meanwhile(page):
+    page("addInitScript", SLOW_FIRST_READ)
+    page("reload")
+    show(page, drawn("A > B"))
+    page("evaluate", "finishReading()")
+    assert len(page("texts", LINKS)) == 1
+
+
 def test_diagram_text_stays_text(page):
     show(page, labelled_everywhere("plain"))
     page("click", "#row-B1")
@@ -257,6 +265,15 @@ def test_diagram_text_stays_text(page):
     assert page("texts", "#answer strong") == [label]
     assert label in [node.label for node in downloaded(page).nodes]
 
+
+SLOW_FIRST_READ = """
+const { set } = Object.getOwnPropertyDescriptor(IDBTransaction.prototype, "oncomplete");
+Object.defineProperty(IDBTransaction.prototype, "oncomplete", {
+    set(done) {
+        if (window.finishReading) set.call(this, done);
+        else window.finishReading = done;
+    },
+});"""
 
 EDIT = """async ([diagram, steps]) => {
     const [view, link, thing] = await Promise.all(

@@ -14,8 +14,10 @@ async function drawMenu() {
 
 // Without a stored review under that key, the newest.
 async function openStored(wanted) {
+  const before = state.key;
   const key = wanted && (await store.load(wanted)) ? wanted : (await store.keys()).at(-1);
-  show(key, key && (await store.load(key)));
+  const review = key && (await store.load(key));
+  if (isOpen(before)) show(key, review); // else a file was opened while the store was slow
   await drawMenu();
 }
 
