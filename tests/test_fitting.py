@@ -52,7 +52,8 @@ def test_a_parser_trained_on_a_folder_reads_a_new_picture(data, tmp_path, capsys
     for number in (1, 2):
         (folder / f"images/{number}.png").unlink()
     assert run("train parser {} -o {}", folder, weights) == 0
-    assert "region_label" in capsys.readouterr().err.split("the shipped models stay for:")[1]
+    untrained = capsys.readouterr().err.split("the shipped models stay for:")[1]
+    assert "region_label" in untrained and "end_alone" in untrained
     assert [path.name for path in weights.iterdir()] == [PARSER]
     assert {"link", "head", "dsdp", "exit", "ranking"} <= {path.stem for path in (weights / PARSER).iterdir()}
     for selector in ("dsdp", "greedy", "astar"):

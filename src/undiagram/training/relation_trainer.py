@@ -33,7 +33,8 @@ _STAGES: tuple[dict[str, _Writer], ...] = (
     {"standalone": write_densities},
 )
 _STAGE_OF = {question: number for number, stage in enumerate(_STAGES) for question in stage}
-_FEWEST_POSITIVES = 20
+# From a dozen diagrams a network learns to be sure of anything that lies ahead of an arrow.
+_FEWEST_POSITIVES: dict[_Writer, int] = {write_forest: 20, write_densities: 20, write_scorer: 1000}
 
 
 class _StageIsOver(Exception):
@@ -67,12 +68,14 @@ def _study(folder: Path, stage: int, seed: int, examples: list[Example]) -> list
 
 def _fit(folder: Path, seed: int, lesson: Lesson) -> None:
     question, features, answers = lesson
-    _STAGES[_STAGE_OF[question]][question](features, answers, seed, folder / f"{question}.onnx")
+    write = _STAGES[_STAGE_OF[question]][question]
+    if answers.sum() >= _FEWEST_POSITIVES[write]:
+        write(features, answers, seed, folder / f"{question}.onnx")
 
 
 def train_relations(batches: list[list[Example]], folder: Path, seed: int, pool: Executor) -> list[str]:
     """Returns the questions that had too few right answers to learn from, and so keep their shipped models."""
     for stage in tqdm(range(len(_STAGES)), "relationships", unit="stage", disable=None):
         lessons = by_question(each for part in pool.map(partial(_study, folder, stage, seed), batches) for each in part)
-        list(pool.map(partial(_fit, folder, seed), [each for each in lessons if each[2].sum() >= _FEWEST_POSITIVES]))
+        list(pool.map(partial(_fit, folder, seed), lessons))
     return [question for question in _STAGE_OF if not (folder / f"{question}.onnx").exists()]
