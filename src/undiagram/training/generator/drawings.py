@@ -31,13 +31,14 @@ def add_leaders(scene: Scene, subject: Thing, spots: Array, count: int) -> None:
     dotted, to_text = not headed and dice.chance(0.2), headed and dice.chance(0.25)
     # Names in a column may stand as close together as the lines of one name.
     spacing, column = dice.choice((1, 2, 6, 6)), dice.uniform(8, 40) if level and dice.chance(0.6) else None
+    stays_on_picture = half.min() > 90 and dice.chance(0.25)
     for _ in range(count):
         spot, block = spots[dice.randrange(len(spots))], lettering.name_block(scene)
         out = geometry.unit((spot - middle) / half + (dice.gauss(0, 0.3), dice.gauss(0, 0.3)))
         out = np.array([np.sign(out[0]) or 1.0, 0]) if level else out
         to_edge = np.min((half - np.sign(out) * (spot - middle)) / np.maximum(np.abs(out), 1e-3))
         reach = to_edge + column if column else to_edge * dice.choice((1, 1, 0.6, 0.3)) + dice.uniform(0, 45)
-        start = spot + out * max(14, reach)
+        start = spot + out * (dice.scale(10, 60) if stays_on_picture else max(14, reach))
         path = np.array([start, spot])
         facing = np.array([np.sign(out[0]), 0]) if abs(out[0]) > 0.45 else np.array([0, np.sign(out[1])])
         if elbowed and not level:

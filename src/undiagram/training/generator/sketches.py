@@ -1,4 +1,4 @@
-"""Textbook subjects drawn from scratch: cells, orbits, strata, plants and insects.
+"""Textbook subjects drawn from scratch: cells, orbits, strata, plants, insects and grains.
 
 They are full of thin lines and closed outlines that are neither arrows nor nodes.
 """
@@ -20,6 +20,7 @@ class _Pad:
         self.pixels = np.zeros((pixels, pixels, 4), np.uint8)
         self.canvas = skia.Canvas(self.pixels, skia.kRGBA_8888_ColorType)
         self._radius = pixels / 2
+        self.letter_radius = min(0.2, 10 / pixels)
         self._paper = scene.theme.paper if dice.chance(0.3) else None
         self._pen = paint.stroke(scene.theme.ink if dice.chance(0.7) else paint.any_colour(dice), dice.scale(0.7, 2.6))
         self._outlined = self._paper is not None or dice.chance(0.6)
@@ -132,13 +133,24 @@ def _tool(pad: _Pad) -> None:
         left = right
 
 
+def _grains(pad: _Pad) -> None:
+    """Craters, spores or eggs, each about as large as a letter O."""
+    dice = pad.dice
+    if dice.chance(0.6):
+        pad.patch(pad.lump(0, 0, 0.9, dice.uniform(0.6, 0.9), dice.uniform(0, 0.1)))
+    radius, wobble, colour = pad.letter_radius * dice.scale(0.6, 1.5), dice.uniform(0, 0.5), paint.any_colour(dice)
+    for _ in range(min(40, 3 + int(dice.uniform(0.02, 0.08) / radius**2))):
+        x, y = dice.uniform(-0.6, 0.6), dice.uniform(-0.5, 0.5)
+        pad.patch(pad.lump(x, y, radius * dice.uniform(0.5, 1.2), radius * dice.uniform(0.6, 1.3), wobble), colour)
+
+
 def _actor(pad: _Pad) -> None:
     pad.line(arc(0, -0.7, 0.25, 0.25, 0, 360, 20))
     for limb in ([(0, -0.45), (0, 0.3)], [(-0.5, -0.25), (0.5, -0.25)], [(-0.5, 0.95), (0, 0.3), (0.5, 0.95)]):
         pad.line(np.array(limb))
 
 
-_SUBJECTS = {_cell: 2, _rings: 1, _strata: 1.4, _plant: 1, _insect: 1, _tool: 0.4}
+_SUBJECTS = {_cell: 2, _rings: 1, _strata: 1.4, _plant: 1, _insect: 1, _tool: 0.4, _grains: 1.3}
 
 
 def sketch(scene: Scene, pixels: int, actor: bool) -> Array:
