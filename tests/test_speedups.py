@@ -1,6 +1,9 @@
 """What makes a parse quick must not change what it finds."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from threading import Event
 
 import cv2
 import numpy as np
@@ -11,6 +14,7 @@ import undiagram
 from undiagram import pipeline
 from undiagram.apps.cli import main
 from undiagram.detection import ocr, routes, runtime
+from undiagram.detection.cores import shared_with
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.detection.maps import Maps
 from undiagram.detection.runtime import Model, onnxruntime
@@ -53,6 +57,25 @@ def test_a_search_that_widens_finds_the_routes_of_a_full_one(seed, monkeypatch):
         return {tuple(tuple(end.point) for end in route.arrow.ends) for route in routes.find_routes(maps)}
 
     assert joined(0) == joined(10**9) != set()
+
+
+def test_shared_jobs_run_once_each_and_keep_their_order():
+    done, helper_is_busy, last_is_done = [], Event(), Event()
+
+    def job(number):
+        if number == 0:
+            helper_is_busy.set()
+            assert last_is_done.wait(30)
+        done.append(number)
+        if number == 9:
+            last_is_done.set()
+        return number
+
+    with ThreadPoolExecutor(1) as helper:
+        results = shared_with(helper, [partial(job, number) for number in range(10)])
+        helper_is_busy.wait(30)
+        assert list(results) == list(range(10))
+    assert done == [*range(1, 10), 0]
 
 
 def test_a_gpu_that_is_missing_gets_one_line(monkeypatch, capsys):

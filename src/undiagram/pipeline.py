@@ -22,7 +22,7 @@ from undiagram.selection.selectors import select
 from undiagram.sources.images import Picture
 from undiagram.weight_folders import PARSER, SCORERS, Weights
 
-_MOST_READERS = 8
+_MOST_HELPERS = 7
 
 
 class Parser:
@@ -43,8 +43,8 @@ class Parser:
             return replace(line, quad=frame.from_picture(line.quad))
 
         refine = partial(with_flat_shapes, pixels, frame, self._ocr.read)
-        with ThreadPoolExecutor(min(cores(), _MOST_READERS)) as readers:
-            lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size, readers)
+        with ThreadPoolExecutor(min(max(1, cores() - 1), _MOST_HELPERS)) as helpers:
+            lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size, helpers)
             return frame, find_constituents(maps, lines, self._scorers, refine)
 
     def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Diagram:

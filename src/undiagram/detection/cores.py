@@ -1,6 +1,11 @@
-"""How many cores one parse may use."""
+"""How many cores one parse may use, and how it shares work between them."""
 
 import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
 
 _limit: int | None = None
 
@@ -13,3 +18,14 @@ def limit_cores(count: int) -> None:
 
 def cores() -> int:
     return _limit or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def shared_with(helpers: Executor, jobs: Sequence[Callable[[], _Result]]) -> Iterator[_Result]:
+    """The results in order. The helpers begin at once, and the thread that asks for the first takes what is left."""
+    futures = [helpers.submit(job) for job in jobs]
+
+    def results() -> Iterator[_Result]:
+        own = {future: job() for future, job in zip(futures, jobs, strict=True) if future.cancel()}
+        yield from (own[future] if future in own else future.result() for future in futures)
+
+    return results()

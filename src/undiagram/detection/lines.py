@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 import cv2
 import numpy as np
 
 from undiagram.detection import channels, geometry
 from undiagram.detection.channels import STRIDE
+from undiagram.detection.cores import shared_with
 from undiagram.detection.found import Line
 from undiagram.detection.geometry import Array
 from undiagram.detection.maps import Maps
@@ -114,11 +114,12 @@ def _read_overlooked(quad: Array, read: Callable[[Array], Line]) -> list[Line]:
     return [line] if line.score > 0.8 and any(map(str.isalnum, line.text)) else []
 
 
-def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line], readers: Executor) -> Iterator[Line]:
-    """Returns at once. A line is too small a job to share between cores, so each of the readers takes its own."""
+def read_lines(maps: Maps, quads: list[Array], read: Callable[[Array], Line], helpers: Executor) -> Iterator[Line]:
+    """Returns at once. A line is too small a job to share between cores, so each thread takes its own."""
     taken = _cells_under(maps, quads)
     quads = [_extended(maps, quad, taken) for quad in quads]
-    known = readers.map(partial(_read_in_pieces, maps, read=read), quads)
-    extra = readers.map(partial(_read_overlooked, read=read), _overlooked(maps, quads))
-    lines = (replace(line, quad=_without_margin(line.quad)) for pieces in chain(known, extra) for line in pieces)
+    known = [partial(_read_in_pieces, maps, quad, read) for quad in quads]
+    extra = [partial(_read_overlooked, quad, read) for quad in _overlooked(maps, quads)]
+    readings = shared_with(helpers, known + extra)
+    lines = (replace(line, quad=_without_margin(line.quad)) for pieces in readings for line in pieces)
     return filter(partial(_is_text, maps), lines)

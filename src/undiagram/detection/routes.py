@@ -14,7 +14,7 @@ from undiagram.detection.line_ends import SURE_PEAK, find_ends
 from undiagram.detection.maps import Maps
 from undiagram.detection.shaft_graph import ShaftGraph, build_graph
 
-_NEAR_COST, _COSTLIEST_ROUTE = 12.0, 110.0
+_NEAR_COST, _COSTLIEST_ROUTE = 12.0, 40.0
 _SMALL_TANGLE = 15_000  # states; one search of it all costs less than several short ones
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
 _SEARCHES_AT_ONCE = 8
