@@ -13,8 +13,8 @@ from undiagram.detection.cores import cores
 from undiagram.weight_folders import DETECTOR, Weights
 
 _DEFAULT_PACK = "runs/assets.zip"
-_DETECTOR_STEPS, _FINE_TUNING_STEPS = 7400, 1000
-_PARSER_SCENES = 10_000
+_DETECTOR_STEPS, _FINE_TUNING_STEPS = 17_000, 1000
+_PARSER_SCENES = 6500
 _LSTM_WIDTHS = {"small": 64, "paper": 512}
 _FEWEST_DIAGRAMS = 2  # one for the relationship models and one for the selectors
 
@@ -132,7 +132,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector.add_argument("--batch", type=positive, default=6, help="crops per step (default: %(default)s)")
     detector.add_argument("--crop", type=_crop, default=384, help="side in pixels (default: %(default)s)")
     detector.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda where PyTorch finds it")
-    scorers.add_argument("--scenes", type=positive, default=7500, help="default: %(default)s")
+    scorers.add_argument("--scenes", type=positive, default=6000, help="default: %(default)s")
     parser.add_argument("--scenes", type=positive, help=f"how many to generate (default: {_PARSER_SCENES})")
     parser.add_argument(
         "--proposals", choices=options.PROPOSAL_SOURCES, default="pixels",
