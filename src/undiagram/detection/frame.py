@@ -8,9 +8,9 @@ import numpy as np
 from undiagram.detection import ocr
 from undiagram.detection.geometry import Array
 
-_LINE_HEIGHT = 18.0  # of OCR quads around text of the generator's size
+_LINE_HEIGHT = 19.0  # of OCR quads around text a little over the generator's usual size
 _LONG_SIDE_WITHOUT_TEXT = 640
-_LEAST_LONG_SIDE = 288
+_LEAST_LONG_SIDE = 400
 _MOST_PIXELS = 5_000_000
 _MARGIN = 16
 
