@@ -1,5 +1,6 @@
 """Whole parses of plain pictures. Accuracy on real ones belongs to the benchmarks."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,10 @@ from PIL import ExifTags, Image, ImageDraw, ImageFont
 from samples import links
 
 import undiagram
+from undiagram.detection.found import FoundBlob, Line
+from undiagram.detection.geometry import corners
+from undiagram.detection.neighbouring_names import cut_between_shapes
+from undiagram.detection.ocr import Ocr
 
 
 def sideways_jpeg():
@@ -44,6 +49,17 @@ def test_every_form_of_a_picture_gives_the_same_graph(variant):
     assert sorted(edge.label for edge in diagram.edges if edge.label) == ["no", "yes"]
     (start,) = (node for node in diagram.nodes if node.label == "Start")
     assert (start.box[0] + start.box[2]) / 2 / diagram.canvas.width == pytest.approx(0.5, abs=0.06)
+
+
+@pytest.mark.parametrize(("second", "names"), [((104, 20, 184, 44), ["Orders", "Billing"]), ((60, 20, 184, 44), None)])
+def test_a_line_is_cut_between_boxes_in_a_row_but_not_between_stacked_ones(second, names):
+    page, boxes = Image.new("RGB", (200, 64), "white"), [(20, 20, 100, 44), second]
+    for x, name in ((60, "Orders"), (144, "Billing")):
+        ImageDraw.Draw(page).text((x, 32), name, "black", ImageFont.load_default(16), "mm")
+    blobs = [FoundBlob(box, corners(box), "shape", "rectangle", 1, (1, 0)) for box in boxes]
+    line = Line(corners((32, 23, 170, 42)), "Orders Billing", 1)
+    pieces = cut_between_shapes(blobs, [line], partial(Ocr().read, np.asarray(page)))
+    assert {piece.text for piece in pieces} == set(names or [line.text])
 
 
 @pytest.mark.parametrize("selector", ["dsdp", "greedy", "astar"])

@@ -2,16 +2,17 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from undiagram.detection.constituents import find_constituents
 from undiagram.detection.cores import cores
 from undiagram.detection.flat_shapes import with_flat_shapes
-from undiagram.detection.found import Detection, Line
+from undiagram.detection.found import Detection, FoundBlob, Line
 from undiagram.detection.frame import Frame, on_light_paper
 from undiagram.detection.geometry import Array
 from undiagram.detection.lines import read_lines
 from undiagram.detection.maps import Maps
+from undiagram.detection.neighbouring_names import cut_between_shapes
 from undiagram.detection.ocr import Ocr, typical_height
 from undiagram.detection.runtime import Model, Models
 from undiagram.relations.proposal import propose
@@ -42,7 +43,10 @@ class Parser:
             line = self._ocr.read(pixels, frame.to_picture(quad))
             return replace(line, quad=frame.from_picture(line.quad))
 
-        refine = partial(with_flat_shapes, pixels, frame, self._ocr.read)
+        def refine(blobs: list[FoundBlob], lines: list[Line]) -> tuple[list[FoundBlob], list[Line]]:
+            lines = cut_between_shapes(blobs, lines, read_at_full_size)
+            return with_flat_shapes(pixels, frame, self._ocr.read, blobs, lines)
+
         with ThreadPoolExecutor(min(max(1, cores() - 1), _MOST_HELPERS)) as helpers:
             lines = read_lines(maps, list(map(frame.from_picture, quads)), read_at_full_size, helpers)
             return frame, find_constituents(maps, lines, self._scorers, refine)
