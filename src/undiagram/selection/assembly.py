@@ -94,7 +94,9 @@ class Assembly:
         """An arrow with two heads is two links."""
         origin, arrow = self._ids[candidate.origin], candidate.connector
         destination = self._ids[candidate.destination] if candidate.destination else None
-        pairs = [(origin, destination)]
+        pairs, chance = [(origin, destination)], candidate.score
+        if candidate.kind is RelationshipKind.LINK and candidate.destination:
+            chance *= candidate.origin.score * candidate.destination.score  # a link is wrong if either end is
         if candidate.kind is RelationshipKind.LINK and arrow and arrow.head_count == 2 and destination:
             pairs.append((destination, origin))
         for start, stop in pairs:
@@ -104,5 +106,5 @@ class Assembly:
                 destination=stop,
                 connector=self._ids[arrow] if arrow else None,
                 directed=bool(arrow and arrow.head_count),
-                confidence=round(candidate.score, 3),
+                confidence=round(chance, 3),
             )
