@@ -13,6 +13,8 @@ import requests
 from drawings import OTHER, PAIR, A, B, deflated, exported, line, links, model, mxfile, shape, with_source
 from hypothesis import given
 from hypothesis import strategies as st
+from pictures import encoded, image
+from PIL.PngImagePlugin import PngInfo
 from samples import AWKWARD_LABELS, every_kind, labelled_everywhere
 
 import undiagram
@@ -166,6 +168,16 @@ def test_an_export_is_read_from_the_page_it_shows_and_in_its_own_pixels(zoom, ma
 def test_pixels_are_read_on_request_or_where_the_source_is_damaged():
     asked, damaged = undiagram.parse(with_source(PAIR), pixels=True), undiagram.parse(with_source(PAIR[:-9]))
     assert asked == damaged and asked.origin is None and "Cause" not in asked.export()
+
+
+@pytest.mark.parametrize(("painted", "is_exact"), [("Cause -> Effect", True), ("Cause -> Remedy", False)])
+def test_a_source_is_not_trusted_once_an_editor_has_painted_over_its_words(painted, is_exact):
+    chunks = PngInfo()
+    chunks.add(b"gAMA", (45455).to_bytes(4))
+    chunks.add_text("mxfile", quote(mxfile(PAIR)))
+    diagram = undiagram.parse(encoded(image(painted), "PNG", pnginfo=chunks))
+    assert links(diagram) == [painted.replace("->", ">")]
+    assert bool(diagram.origin and diagram.origin.exact) == is_exact
 
 
 def test_pages_are_a_documents():

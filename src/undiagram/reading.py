@@ -18,6 +18,7 @@ from undiagram.sources.pages import Pages
 from undiagram.weight_folders import Weights
 
 _WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]")  # three letters, or one of an East Asian script
+_SHARE_STILL_THERE = 0.85
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,25 @@ def _from_source(figure: Figure) -> Diagram:
     return diagram._found_at(Origin(page=figure.page, box=figure.box, exact=True))
 
 
+def _has_the_words_of(source: Diagram, seen: Diagram) -> bool:
+    """An editor keeps the embedded source, whatever was painted over. Only words that OCR reads well can tell."""
+    written, read = (" ".join(c.text for c in each.constituents if c.type == "text") for each in (source, seen))
+    words, letters = re.findall(r"[a-z]{3,}", written.lower()), read.lower().replace(" ", "")
+    return sum(word in letters for word in words) >= _SHARE_STILL_THERE * len(words)
+
+
 def _diagram(figure: Figure, name: str, selector: SelectorName, weights: Weights) -> Diagram:
     if not figure.picture:
         with reading(name):
             return _from_source(figure)
+    source = None
     if figure.drawio_pages:
         with suppress(ValueError):  # a picture is still good where its source is damaged
-            if (diagram := _from_source(figure)).constituents:
-                return diagram
-    return from_pixels(figure.picture, selector, weights)._found_at(Origin(page=figure.page, box=figure.box))
+            source = diagram if (diagram := _from_source(figure)).constituents else None
+    if source and not figure.may_be_retouched:
+        return source
+    seen = from_pixels(figure.picture, selector, weights)._found_at(Origin(page=figure.page, box=figure.box))
+    return source if source and _has_the_words_of(source, seen) else seen
 
 
 def is_worth_keeping(diagram: Diagram) -> bool:

@@ -13,6 +13,7 @@ class Figure:
 
     picture: Picture | None = None
     drawio_pages: tuple[Element, ...] = ()
+    may_be_retouched: bool = False  # since those pages were embedded
     page: int | None = None
     box: Box | None = None  # on that page, in points
     stands_for_file: bool = False  # if not, it is one of a document's, and may well be no diagram

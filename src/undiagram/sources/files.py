@@ -43,8 +43,10 @@ def _in_image(file: BinaryIO, pages: Pages | None, pixels: bool, wants_one: bool
         yield Figure(picture=frames.picture(), page=1, stands_for_file=True)
         raise
     if is_single:
-        picture = frames.picture()
-        yield Figure(picture=picture, drawio_pages=() if pixels else packing.pages_in_png(file), stands_for_file=True)
+        picture, embedded = frames.picture(), () if pixels else packing.pages_in_png(file)
+        yield Figure(
+            picture=picture, drawio_pages=embedded, may_be_retouched=frames.is_from_an_editor, stands_for_file=True
+        )
     else:
         for page in chosen(pages, len(frames)):
             yield Figure(picture=frames.picture(page), page=page, stands_for_file=page == 1)

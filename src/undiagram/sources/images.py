@@ -85,6 +85,11 @@ class Frames:
     def __len__(self) -> int:
         return len(self._pages)
 
+    @property
+    def is_from_an_editor(self) -> bool:
+        """Picture editors such as Paint state a gamma, and draw.io's exports do not."""
+        return "gamma" in self._image.info
+
     def picture(self, page: int = 1) -> Picture:
         with _decoding():
             self._image.seek(self._pages[page - 1] if page > 1 else 0)
