@@ -36,7 +36,10 @@ def test_plain_view():
 def test_networkx_holds_the_plain_view():
     graph = every_kind().to_networkx()
     assert graph.nodes["B2"]["color"] == "#22aa44"
-    assert graph.edges["T9", "B2", 0] == {"label": "eats", "directed": True, "dashed": True, "confidence": 0.9}
+    assert graph.edges["T9", "B2", 0] == {
+        "label": "eats", "directed": True, "dashed": True, "confidence": 0.9, "markers": ("none", "arrow"),
+        "optional": (False, False), "multiplicities": ("", ""), "rows": ("", ""),
+    }  # fmt: skip
     assert graph.graph["title"] == "Pond life"
 
 

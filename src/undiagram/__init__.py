@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from undiagram.api import compare, load, parse, parse_document
     from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Text
     from undiagram.diagram.origin import Origin
-    from undiagram.diagram.relationships import Relationship, RelationshipKind
+    from undiagram.diagram.relationships import LinkEnd, Relationship, RelationshipKind
     from undiagram.diagram.view import Edge, Group, Node
+    from undiagram.diagram.warning import ParseWarning
     from undiagram.errors import InputError
     from undiagram.result import Diagram
     from undiagram.search.comparison import Comparison, Link
@@ -20,13 +21,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer", "Arrow", "ArrowHead", "Blob", "Canvas", "Comparison", "Diagram", "Edge", "Group", "Hit", "Index",
-    "InputError", "Link", "Node", "Origin", "Relationship", "RelationshipKind", "Text", "compare", "load", "parse",
-    "parse_document",
+    "InputError", "Link", "LinkEnd", "Node", "Origin", "ParseWarning", "Relationship", "RelationshipKind", "Text",
+    "compare", "load", "parse", "parse_document",
 ]  # fmt: skip
 
 _HOMES = (
-    "errors", "diagram.relationships", "diagram.constituents", "diagram.origin", "diagram.view", "result", "api",
-    "search.index", "search.comparison",
+    "errors", "diagram.relationships", "diagram.constituents", "diagram.origin", "diagram.view", "diagram.warning",
+    "result", "api", "search.index", "search.comparison",
 )  # fmt: skip
 
 

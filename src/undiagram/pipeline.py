@@ -1,10 +1,12 @@
 """A picture to its parse graph, step by step."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from undiagram.detection.detector import Detector
 from undiagram.detection.frame import Frame
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.drawing.drawing import Drawing
+from undiagram.kinds.evidence import Evidence, Pixels
 from undiagram.linking.constituents import Constituents
 from undiagram.linking.linker import link
 from undiagram.linking.tracing.routes import find_routes
@@ -23,16 +25,24 @@ class Parser:
         self.detector = Detector(weights, self.constituent_scorer)
         self.scorer = Models(*weights.folders(PARSER))
 
-    def detect(self, picture: Picture) -> tuple[Frame, Constituents]:
+    def _detect(self, picture: Picture) -> tuple[Pixels, Drawing, Constituents]:
         with self.detector.start(picture) as detection:
             routes = find_routes(detection.maps)
             drawing = detection.finish()
-        return detection.frame, link(drawing, self.constituent_scorer, routes)
+        pixels = Pixels(picture, detection.frame, detection.recognise)
+        return pixels, drawing, link(drawing, self.constituent_scorer, routes)
+
+    def detect(self, picture: Picture) -> tuple[Frame, Constituents]:
+        pixels, _, constituents = self._detect(picture)
+        return pixels.frame, constituents
+
+    def evidence(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Evidence:
+        pixels, drawing, constituents = self._detect(picture)
+        found, chosen = select(propose(constituents, self.scorer), selector, self.scorer)
+        return Evidence(drawing, found, chosen, partial(Assembly, picture, pixels.frame), pixels)
 
     def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> ParseGraph:
-        frame, constituents = self.detect(picture)
-        found, chosen = select(propose(constituents, self.scorer), selector, self.scorer)
-        return Assembly(picture, frame, found, chosen).diagram
+        return self.evidence(picture, selector).graph
 
 
 @lru_cache(maxsize=2)

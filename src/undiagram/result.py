@@ -108,7 +108,12 @@ class Diagram(ParseGraph, _Attachments):
         letters: dict[str, str] | None = None,
     ) -> Self:
         diagram = cls(
-            canvas=graph.canvas, constituents=graph.constituents, relationships=graph.relationships, origin=origin
+            canvas=graph.canvas,
+            constituents=graph.constituents,
+            relationships=graph.relationships,
+            origin=origin,
+            kind=graph.kind,
+            warnings=graph.warnings,
         )
         for name, value in (("_preview", preview), ("_annotation", annotation), ("_letters", letters)):
             object.__setattr__(diagram, name, value)  # as a frozen dataclass sets its own fields

@@ -4,6 +4,7 @@ import math
 import string
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import shapely
 
@@ -13,6 +14,7 @@ from undiagram.diagram.constituents import Canvas
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import TextLine
+from undiagram.kinds.evidence import Evidence
 from undiagram.linking.joining import glyphs
 from undiagram.linking.joining.joiner import Joined, join
 from undiagram.picture import Picture
@@ -74,4 +76,5 @@ def parse_drawing(drawing: Drawing) -> Result:
         raise ValueError(f"its outlines are too tangled to be read ({error})") from error
     canvas = Canvas(width=drawing.size[0], height=drawing.size[1], color=joined.page.background)
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
-    return Result(GraphBuilder(canvas, found, chosen).diagram, is_exact, _explains_the_page(drawing, joined))
+    evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
+    return Result(evidence.graph, is_exact, _explains_the_page(drawing, joined))

@@ -55,6 +55,7 @@ class Detection:
     frame: Frame
     maps: Maps
     finish: Callable[[], Drawing]
+    recognise: Callable[[Array], TextLine]  # a quad of the frame, at the picture's full size
 
 
 class Detector:
@@ -80,4 +81,4 @@ class Detector:
 
         with ThreadPoolExecutor(min(max(1, cores() - 1), _MOST_OCR_THREADS)) as threads:
             lines = recognise_lines(maps, list(map(frame.from_picture, quads)), recognise_at_full_size, threads)
-            yield Detection(frame, maps, lambda: drawing_of(maps, lines, self._scorer, refine))
+            yield Detection(frame, maps, lambda: drawing_of(maps, lines, self._scorer, refine), recognise_at_full_size)

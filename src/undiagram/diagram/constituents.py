@@ -37,13 +37,14 @@ class Blob:
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class Text:
-    """A block of text, with its lines joined."""
+    """A block of text, with its lines joined. A row labels its blob from below the name, as in a class or a table."""
 
     type: Literal["text"] = "text"
     id: Id
     box: Box
     text: Words
     confidence: Confidence = 1.0
+    is_row: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)

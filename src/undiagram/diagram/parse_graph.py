@@ -9,9 +9,11 @@ from pydantic.dataclasses import dataclass
 
 from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Constituent, Text
 from undiagram.diagram.fields import STRICT
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.origin import Origin
 from undiagram.diagram.relationships import ABOUT_THE_PICTURE, Relationship, RelationshipKind
 from undiagram.diagram.view import Edge, Group, Node, PlainView
+from undiagram.diagram.warning import ParseWarning
 
 if TYPE_CHECKING:
     import networkx
@@ -44,6 +46,8 @@ class ParseGraph:
     constituents: tuple[Constituent, ...] = ()
     relationships: tuple[Relationship, ...] = ()
     origin: Origin | None = None
+    kind: Kind = "flow"
+    warnings: tuple[ParseWarning, ...] = ()
 
     def __post_init__(self) -> None:
         for id_, count in Counter(constituent.id for constituent in self.constituents).items():
@@ -87,7 +91,7 @@ class ParseGraph:
         """The plain view, keyed by node id. A line without heads is one edge with ``directed=False``."""
         import networkx
 
-        graph = networkx.MultiDiGraph(title=self.title)
+        graph = networkx.MultiDiGraph(title=self.title, kind=self.kind)
         for node in self.nodes:
             graph.add_node(node.id, **{name: value for name, value in vars(node).items() if name != "id"})
         for edge in self.edges:

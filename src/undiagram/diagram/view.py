@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from undiagram.diagram.constituents import Arrow, Blob, Constituent, Text
 from undiagram.diagram.fields import Box
-from undiagram.diagram.relationships import Relationship
+from undiagram.diagram.relationships import LinkEnd, Marker, Relationship
 from undiagram.diagram.relationships import RelationshipKind as Kind
+
+_BARE, _HEAD = LinkEnd(), LinkEnd(marker="arrow")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,16 +23,23 @@ class Node:
     color: str | None
     group: str | None  # the innermost group around it
     part_of: str | None  # the node of which it names a part or a region
+    rows: tuple[str, ...] = ()  # the lines below its name, from the top
 
 
 @dataclass(frozen=True, kw_only=True)
 class Edge:
+    """Each pair is for the source and the target."""
+
     source: str
     target: str
     label: str
     directed: bool
     dashed: bool
     confidence: float
+    markers: tuple[Marker, Marker] = ("none", "none")
+    optional: tuple[bool, bool] = (False, False)  # whether a crow's foot or a bar has a ring
+    multiplicities: tuple[str, str] = ("", "")
+    rows: tuple[str, str] = ("", "")  # where the line ends on one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,9 +115,11 @@ class PlainView:
         self._groups = {thing.id: group.id for thing, group in zip(things, around, strict=True) if group}
         relationships = _with_lone_pointers_as_names(relationships)
         self._about: dict[tuple[Kind, str | None], list[Text]] = defaultdict(list)
-        for relationship in relationships:
-            if relationship.origin in self._texts:
-                self._about[relationship.kind, relationship.destination].append(self._texts[relationship.origin])
+        self._rows: dict[str | None, list[Text]] = defaultdict(list)
+        for r in relationships:
+            if text := self._texts.get(r.origin):
+                is_row = text.is_row and r.kind is Kind.LABEL
+                (self._rows[r.destination] if is_row else self._about[r.kind, r.destination]).append(text)
         self.title = self._words(Kind.TITLE, None)
         self.groups = tuple(
             Group(id=c.id, label=self._words(Kind.LABEL, c.id), box=c.box, parent=self._groups.get(c.id))
@@ -124,18 +135,30 @@ class PlainView:
     def _edges(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> tuple[Edge, ...]:
         owners = {r.origin: r.destination for r in relationships if r.kind is Kind.LABEL and r.destination}
         dashed = {c.id for c in constituents if isinstance(c, Arrow) and c.dashed}
-        return tuple(
-            Edge(
-                source=owners.get(link.origin, link.origin),
-                target=owners.get(link.destination, link.destination),
-                label=self._words(Kind.DESCRIPTOR, link.connector),
-                directed=link.directed,
-                dashed=link.connector in dashed,
-                confidence=link.confidence,
+        links = [r for r in relationships if r.kind is Kind.LINK]
+        heads = {(link.connector, link.origin, link.destination) for link in links if link.directed}
+        edges = []
+        for link in links:
+            assert link.destination
+            start, stop = link.ends or (
+                _HEAD if (link.connector, link.destination, link.origin) in heads else _BARE,
+                _HEAD if link.directed else _BARE,
             )
-            for link in relationships
-            if link.kind is Kind.LINK and link.destination
-        )
+            edges.append(
+                Edge(
+                    source=owners.get(link.origin, link.origin),
+                    target=owners.get(link.destination, link.destination),
+                    label=self._words(Kind.DESCRIPTOR, link.connector),
+                    directed=link.directed,
+                    dashed=link.connector in dashed,
+                    confidence=link.confidence,
+                    markers=(start.marker, stop.marker),
+                    optional=(start.is_optional, stop.is_optional),
+                    multiplicities=(start.multiplicity, stop.multiplicity),
+                    rows=(start.row, stop.row),
+                )
+            )
+        return tuple(edges)
 
     def _nodes(self, constituents: Sequence[Constituent], relationships: Sequence[Relationship]) -> tuple[Node, ...]:
         wholes = {r.origin: r.destination for r in relationships if r.kind in (Kind.POINTER, Kind.REGION_LABEL)}
@@ -145,16 +168,17 @@ class PlainView:
         for c in constituents:
             if isinstance(c, Blob):
                 label, shape, color = self._words(Kind.LABEL, c.id), str(c.shape), c.color or None
-                is_node = bool(label) and not c.is_container
+                is_node = bool(label or c.id in self._rows) and not c.is_container
             elif isinstance(c, Text):
                 label, shape, color, is_node = c.text, "text", None, c.id not in has_role
             else:
                 continue
             if is_node or c.id in needed:
-                group = self._groups.get(c.id)
+                group, whole = self._groups.get(c.id), wholes.get(c.id)
+                rows = tuple(text.text for text in in_reading_order(self._rows.get(c.id, [])))
                 nodes.append(
                     Node(
-                        id=c.id, label=label, box=c.box, shape=shape, color=color, group=group, part_of=wholes.get(c.id)
+                        id=c.id, label=label, box=c.box, shape=shape, color=color, group=group, part_of=whole, rows=rows
                     )
                 )
         return tuple(nodes)

@@ -47,6 +47,7 @@ class FoundText:
     score: float
     roles: Array  # how likely each of ``channels.ROLE_NAMES`` is
     holder: "FoundBlob | Stroke | None" = None  # what a file says that it is the text of
+    is_row: bool = False
 
     @cached_property
     def outline(self) -> Array:

@@ -1,5 +1,6 @@
 """The whole parse graph as versioned JSON."""
 
+from itertools import product
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
@@ -10,15 +11,28 @@ from undiagram.validation import read_json, validated
 
 _Graph = TypeVar("_Graph", bound=ParseGraph)
 _ADAPTER = TypeAdapter(ParseGraph)
+# New in version 2, and left out where they have these values.
+_DETAILS: dict[str, object] = {"kind": "flow", "warnings": [], "is_row": False, "ends": None}
 
 
 def render(graph: ParseGraph) -> str:
     """A graph that was loaded from version 1 is written as version 1 again, if that can still hold it."""
     document = _ADAPTER.dump_python(graph, mode="json", exclude={"origin"})
+    has_details = False
+    for names, records in (
+        (("kind", "warnings"), [document]),
+        (("is_row",), document["constituents"]),
+        (("ends",), document["relationships"]),
+    ):
+        for record, name in product(records, names):
+            if record.get(name, _DETAILS[name]) == _DETAILS[name]:
+                record.pop(name, None)
+            else:
+                has_details = True
     if graph.origin:
         document["origin"] = origin_record(graph.origin)
-        if document["origin"].keys() & ORIGIN_DETAILS:
-            document["format_version"] = FORMAT_VERSION
+    if has_details or document.get("origin", {}).keys() & ORIGIN_DETAILS:
+        document["format_version"] = FORMAT_VERSION
     return as_json(document)
 
 

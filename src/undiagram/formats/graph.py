@@ -8,6 +8,8 @@ def render(graph: ParseGraph) -> str:
     return as_json(
         {
             "title": graph.title,
+            "kind": graph.kind,
+            "warnings": list(map(vars, graph.warnings)),
             "nodes": list(map(vars, graph.nodes)),
             "edges": list(map(vars, graph.edges)),
             "groups": list(map(vars, graph.groups)),

@@ -8,6 +8,8 @@ import networkx
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.errors import one_line
 
+_PAIRS = {"markers": "marker", "optional": "optional", "multiplicities": "multiplicity", "rows": "row"}
+
 
 def _flatten(attributes: dict[str, Any]) -> None:
     attributes |= zip(("x0", "y0", "x1", "y1"), attributes.pop("box", ()), strict=False)
@@ -23,9 +25,13 @@ def render(graph: ParseGraph) -> str:
     _flatten(network.graph)
     for _, attributes in network.nodes(data=True):
         attributes["group_label"] = group_labels.get(attributes["group"])
+        attributes["rows"] = "; ".join(attributes["rows"]) or None
         _flatten(attributes)
     for number, (_, _, attributes) in enumerate(network.edges(data=True)):
         attributes["id"] = f"e{number}"
+        for pair, name in _PAIRS.items():
+            for end, value in zip(("source", "target"), attributes.pop(pair), strict=True):
+                attributes[f"{end}_{name}"] = value or None
         _flatten(attributes)
     xml = io.BytesIO()
     networkx.write_graphml_xml(network, xml, edge_id_from_attribute="id")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from undiagram.diagram.relationships import RelationshipKind
+from undiagram.diagram.relationships import LinkEnd, RelationshipKind
 from undiagram.linking.constituents import Found, FoundArrow
 from undiagram.linking.pair_features import LEAST_SCORE
 from undiagram.runtime.features import FeatureMatrix
@@ -18,6 +18,7 @@ class Candidate:
     destination: Found | None  # None is the whole picture
     score: float
     connector: FoundArrow | None = None
+    ends: tuple[LinkEnd, LinkEnd] | None = None
 
     @property
     def members(self) -> tuple[Found, FoundArrow | None, Found | None]:

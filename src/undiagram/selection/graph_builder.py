@@ -64,7 +64,7 @@ class GraphBuilder:
     def _constituent(self, thing: Found) -> Constituent:
         id_, confidence = self._ids[thing], round(thing.score, 3)
         if isinstance(thing, FoundText):
-            return Text(id=id_, box=self._box(thing.box), text=thing.text, confidence=confidence)
+            return Text(id=id_, box=self._box(thing.box), text=thing.text, confidence=confidence, is_row=thing.is_row)
         if isinstance(thing, FoundHead):
             angle = geometry.bearing(thing.direction)
             return ArrowHead(id=id_, box=self._box(thing.box), angle=angle, confidence=confidence)
@@ -95,13 +95,13 @@ class GraphBuilder:
         )
 
     def _relationships(self, candidate: Candidate) -> Iterator[Relationship]:
-        """An arrow with two heads is two links."""
+        """An arrow with two heads is two links, unless the candidate says what its ends are."""
         origin, arrow = self._ids[candidate.origin], candidate.connector
         destination = self._ids[candidate.destination] if candidate.destination else None
         pairs, chance = [(origin, destination)], candidate.score
         if candidate.kind is RelationshipKind.LINK and candidate.destination:
             chance *= candidate.origin.score * candidate.destination.score  # a link is wrong if either end is
-            if arrow and arrow.head_count == 2 and destination:
+            if arrow and arrow.head_count == 2 and destination and not candidate.ends:
                 pairs.append((destination, origin))
         for start, stop in pairs:
             yield Relationship(
@@ -111,4 +111,5 @@ class GraphBuilder:
                 connector=self._ids[arrow] if arrow else None,
                 directed=bool(arrow and arrow.head_count),
                 confidence=round(chance, 3),
+                ends=candidate.ends,
             )

@@ -6,11 +6,12 @@ import numpy as np
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.relationships import Marker
 from undiagram.drawing import parts as drawn
 from undiagram.drawing.marks import mark_of
 from undiagram.geometry import Array
 from undiagram.training.rendered.parts import Dropped, Part
-from undiagram.training.rendered.sample import Marker, Shape, Stroke, stored
+from undiagram.training.rendered.sample import Shape, Stroke, stored
 
 _Piece = drawn.FoundBlob | drawn.Stroke
 _MARKERS: dict[drawn.Mark, Marker] = {"none": "none", "arrow": "arrow"}

@@ -5,9 +5,10 @@ import string
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from undiagram.diagram.kind import Kind
+from undiagram.diagram.relationships import Marker
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.rendered import words
-from undiagram.training.rendered.sample import Kind, Marker
 
 _SHAPES = {
     "rectangle": 6,

@@ -9,6 +9,8 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from undiagram import geometry
+from undiagram.diagram.kind import Kind
+from undiagram.diagram.relationships import Marker
 from undiagram.drawing.parts import FoundBlob, Stroke, TextLine
 from undiagram.sources.markup import read_xml
 from undiagram.sources.painting import Clip
@@ -19,7 +21,6 @@ from undiagram.sources.svg.painter import _Painter
 from undiagram.sources.svg.place import Place
 from undiagram.sources.svg.styles import Style
 from undiagram.training.rendered.grammar import Graph
-from undiagram.training.rendered.sample import Kind, Marker
 
 Role = Literal["node", "note", "container", "pool", "lane", "lifeline", "link", "title", "other"]
 _PART = "data-part"

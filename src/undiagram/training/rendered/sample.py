@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
+from undiagram.diagram.kind import Kind
+from undiagram.diagram.relationships import Marker
 from undiagram.geometry import Array
 
-Kind = Literal["flow", "tree", "sequence", "class", "er", "state", "process", "none"]
-Marker = Literal["none", "arrow", "triangle", "diamond", "filled-diamond", "one", "many", "other"]
 StrokeRole = Literal["connector", "outline", "lane rule", "lifeline", "divider", "leader", "decoration"]
 TextRole = Literal["inside", "row", "caption", "node", "descriptor", "heading", "title", "note", "misc"]
 Point = tuple[float, float]

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from undiagram.diagram.relationships import Marker
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.rendered import words
 from undiagram.training.rendered.parts import Part, Role, Tagged
 from undiagram.training.rendered.renderers.renderer import Renderer
-from undiagram.training.rendered.sample import Marker
 from undiagram.training.rendered.tools import Tools
 
 _ROLES: dict[str, Role] = {"Participant": "pool", "Lane": "lane", "Group": "container", "TextAnnotation": "note"}

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from undiagram.diagram.kind import Kind
+from undiagram.diagram.relationships import Marker
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.rendered import grammar, words
 from undiagram.training.rendered.parts import Dropped, Part, Role, Tagged, classes
 from undiagram.training.rendered.renderers.mermaid_sources import mermaid_source
 from undiagram.training.rendered.renderers.renderer import Renderer
-from undiagram.training.rendered.sample import Kind, Marker
 from undiagram.training.rendered.tools import Tools
 
 _KINDS: dict[str, Kind] = {

@@ -5,6 +5,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from undiagram import geometry
+from undiagram.diagram.relationships import Marker
 from undiagram.geometry import Box
 from undiagram.sources.markup import read_xml
 from undiagram.training.generator.randomness import RandomGenerator
@@ -13,7 +14,6 @@ from undiagram.training.rendered.grammar import Graph
 from undiagram.training.rendered.parts import Dropped, Part, Tagged
 from undiagram.training.rendered.placing import place
 from undiagram.training.rendered.renderers.renderer import Renderer
-from undiagram.training.rendered.sample import Marker
 from undiagram.training.rendered.tools import Tools
 
 _SHAPES = {

@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from undiagram.diagram.kind import Kind
 from undiagram.sources.markup import local_name
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.rendered import grammar
 from undiagram.training.rendered.parts import Dropped, Part, Role, Tagged, classes
 from undiagram.training.rendered.renderers.plantuml_sources import plantuml_source
 from undiagram.training.rendered.renderers.renderer import Renderer
-from undiagram.training.rendered.sample import Kind
 from undiagram.training.rendered.tools import Tools
 
 _KINDS: dict[str, Kind] = {"DESCRIPTION": "flow", "CLASS": "class", "STATE": "state", "SEQUENCE": "sequence"}
