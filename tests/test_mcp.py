@@ -66,7 +66,7 @@ def places(parsed):
 def test_the_tools_and_their_arguments_stay(folder):
     listed = talk(tools.server(folder, Weights()), lambda client: client.list_tools()).tools
     assert {tool.name: (tool.input_schema["required"], list(tool.input_schema["properties"])) for tool in listed} == {
-        "parse": (["path"], ["path", "format", "pages", "skip"]),
+        "parse": (["path"], ["path", "format", "pages", "skip", "kind"]),
         "ask": (["path", "question"], ["path", "question", "choices", "page", "number"]),
         "compare": (["first", "second"], ["first", "second"]),
         "neighbours": (["path", "node"], ["path", "node", "steps"]),

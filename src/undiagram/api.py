@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from undiagram.diagram.kind import KINDS, Kind
 from undiagram.documents import diagrams_in, read_one
 from undiagram.errors import input_errors
 from undiagram.figures import from_pixels
@@ -25,7 +26,11 @@ FileSource = str | os.PathLike[str] | bytes
 _LOG = logging.getLogger("undiagram")
 
 
-def _checked(selector: SelectorName, weights: str | os.PathLike[str] | None, device: Device) -> Weights:
+def _checked(
+    selector: SelectorName, weights: str | os.PathLike[str] | None, device: Device, kind: Kind | None = None
+) -> Weights:
+    if kind is not None and kind not in KINDS:
+        raise ValueError(f"unknown kind {kind!r}; choose from {', '.join(KINDS)}")
     if selector not in SELECTOR_NAMES:
         raise ValueError(f"unknown selector {selector!r}; choose from {', '.join(SELECTOR_NAMES)}")
     if device not in DEVICES:
@@ -44,6 +49,7 @@ def _named(source: FileSource, name_of_bytes: str) -> tuple[Path | bytes, str]:
 def parse(
     source: ImageSource,
     *,
+    kind: Kind | None = None,
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
@@ -53,20 +59,22 @@ def parse(
 
     ``source`` is the path or the bytes of an image, an SVG, or a draw.io, Excalidraw, BPMN, Mermaid or DOT file of one
     diagram; a Pillow image; or a grey, RGB or RGBA array. What a file states is used, unless ``pixels`` is true.
+    ``kind``, such as ``"flow"`` or ``"sequence"``, overrules the kind of diagram that it is taken for.
     ``selector`` chooses among the candidate relationships, and ``weights`` is a folder from ``undiagram train``.
     ``device="cuda"`` needs onnxruntime-gpu. The models load on the first call.
     Raises ``InputError`` for a picture or a folder that cannot be read.
     """
-    checked = _checked(selector, weights, device)
+    checked = _checked(selector, weights, device, kind)
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
-        return read_one(*_named(source, "image"), pixels=pixels, selector=selector, weights=checked)
-    return from_pixels(read_picture(source), selector, checked)
+        return read_one(*_named(source, "image"), pixels=pixels, selector=selector, weights=checked, kind=kind)
+    return from_pixels(read_picture(source), selector, checked, kind)
 
 
 def parse_document(
     source: FileSource,
     *,
     pages: str | int | Iterable[int] | None = None,
+    kind: Kind | None = None,
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
@@ -78,10 +86,12 @@ def parse_document(
     ``pages`` count from 1: ``3``, ``[1, 3]`` or ``"1,3-5,9-"``. The rest is as for ``parse``.
     The file is opened as the diagrams are asked for. The ``InputError`` for a damaged page comes after the last one.
     """
-    checked = _checked(selector, weights, device)
+    checked = _checked(selector, weights, device, kind)
     typed = pages if isinstance(pages, str | int | None) else ",".join(map(str, pages))
     ranges = None if typed is None else read_page_ranges(str(typed))
-    found = diagrams_in(*_named(source, "document"), pages=ranges, pixels=pixels, selector=selector, weights=checked)
+    found = diagrams_in(
+        *_named(source, "document"), pages=ranges, pixels=pixels, selector=selector, weights=checked, kind=kind
+    )
     return (each.diagram for each in found)
 
 

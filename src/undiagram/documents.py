@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from undiagram.diagram.kind import Kind
 from undiagram.errors import InputError
 from undiagram.figures import diagram_of
 from undiagram.result import Diagram
@@ -82,6 +83,7 @@ def diagrams_in(
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: Weights,
+    kind: Kind | None = None,
 ) -> Generator[Found, None, None]:
     """A picture gives one result whatever it shows, and a document may give none. ``name`` is for errors.
 
@@ -90,7 +92,7 @@ def diagrams_in(
     counts, damage, damaged_pages = Counter[int | None](), dict[str, None](), set[int | None]()
     for figure in _readable(figures_in(source, name, pages, pixels), name):
         try:
-            diagram = diagram_of(figure, selector, weights)
+            diagram = diagram_of(figure, selector, weights, kind)
         except InputError:  # about the weights or the device, and not this figure
             raise
         except ValueError as error:
@@ -116,11 +118,12 @@ def read_one(
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: Weights,
+    kind: Kind | None = None,
 ) -> Diagram:
     """Refuses a document. Of a TIFF it reads the first page."""
     (figure,) = figures_in(source, name, pixels=pixels, wants_one=True)
     try:
-        return diagram_of(figure, selector, weights)
+        return diagram_of(figure, selector, weights, kind)
     except InputError:
         raise
     except ValueError as error:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.origin import Method, Origin
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.kinds.revision import as_kind
 from undiagram.picture import LazyPreview, Picture, preview
 from undiagram.result import Diagram
 from undiagram.runtime.forks import delaying_forks
@@ -25,35 +27,41 @@ class _Attempt:
     is_final: bool = True  # if not, the pixels may tell more
 
 
-def _parse(picture: Picture, selector: SelectorName, weights: Weights) -> ParseGraph:
+def _parse(picture: Picture, selector: SelectorName, weights: Weights, kind: Kind | None) -> ParseGraph:
     from undiagram.pipeline import loaded_parser  # slow to import, so bad input is refused first
 
-    return loaded_parser(weights).parse(picture, selector)
+    return loaded_parser(weights).parse(picture, selector, kind)
 
 
 @delaying_forks()
-def from_pixels(picture: Picture, selector: SelectorName, weights: Weights) -> Diagram:
-    return Diagram._of(_parse(picture, selector, weights), preview=preview(picture.pixels, picture.size))
+def from_pixels(picture: Picture, selector: SelectorName, weights: Weights, kind: Kind | None) -> Diagram:
+    return Diagram._of(_parse(picture, selector, weights, kind), preview=preview(picture.pixels, picture.size))
 
 
-def _from_source(figure: Figure) -> _Attempt | None:
+def _with_kind(stated: ParseGraph, kind: Kind | None) -> ParseGraph:
+    return as_kind(stated, kind or stated.kind)
+
+
+def _from_source(figure: Figure, kind: Kind | None) -> _Attempt | None:
     if not figure.graph:
         return None
     if not (figure.drawing or figure.picture or figure.draw):
-        return _Attempt(figure.graph(), "source", is_exact=True)
+        return _Attempt(_with_kind(figure.graph(), kind), "source", is_exact=True)
     with suppress(ValueError):  # a picture is still good where its source is damaged
         if (graph := figure.graph()).constituents:
-            return _Attempt(graph, "source", is_exact=True, is_final=not figure.may_be_retouched)
+            return _Attempt(_with_kind(graph, kind), "source", is_exact=True, is_final=not figure.may_be_retouched)
     return None
 
 
-def _from_geometry(figure: Figure, draw: Callable[[], Picture] | None, weights: Weights) -> _Attempt | None:
+def _from_geometry(
+    figure: Figure, draw: Callable[[], Picture] | None, weights: Weights, kind: Kind | None
+) -> _Attempt | None:
     if not figure.drawing:
         return None
     from undiagram.vector_pipeline import parse_drawing, with_text  # slow to import
 
     try:
-        result = parse_drawing(with_text(figure.drawing, figure.lacks_text, draw, weights.device))
+        result = parse_drawing(with_text(figure.drawing, figure.lacks_text, draw, weights.device), kind)
     except ValueError:
         if draw:
             return None
@@ -72,13 +80,15 @@ def _size(graph: ParseGraph) -> tuple[int, bool]:
     return len(graph.edges) + sum(bool(node.part_of) for node in graph.nodes), bool(graph.nodes)
 
 
-def _best(figure: Figure, draw: Callable[[], Picture] | None, selector: SelectorName, weights: Weights) -> _Attempt:
-    first = _from_source(figure) or _from_geometry(figure, draw, weights)
+def _best(
+    figure: Figure, draw: Callable[[], Picture] | None, selector: SelectorName, weights: Weights, kind: Kind | None
+) -> _Attempt:
+    first = _from_source(figure, kind) or _from_geometry(figure, draw, weights, kind)
     if first and (first.is_final or not draw):
         return first
     assert draw
     try:
-        seen = _Attempt(_parse(draw(), selector, weights), "pixels")
+        seen = _Attempt(_parse(draw(), selector, weights, kind), "pixels")
     except ValueError:
         if first and first.graph.edges:
             return first
@@ -89,7 +99,7 @@ def _best(figure: Figure, draw: Callable[[], Picture] | None, selector: Selector
 
 
 @delaying_forks()
-def diagram_of(figure: Figure, selector: SelectorName, weights: Weights) -> Diagram:
+def diagram_of(figure: Figure, selector: SelectorName, weights: Weights, kind: Kind | None = None) -> Diagram:
     """Raises a ValueError of one line for a damaged figure."""
     if figure.damage:
         raise ValueError(figure.damage)
@@ -102,7 +112,7 @@ def diagram_of(figure: Figure, selector: SelectorName, weights: Weights) -> Diag
             picture = figure.draw()
         return picture
 
-    best = _best(figure, drawn if picture or figure.draw else None, selector, weights)
+    best = _best(figure, drawn if picture or figure.draw else None, selector, weights, kind)
     origin = Origin(
         page=figure.page,
         box=figure.box,

@@ -4,8 +4,10 @@ from functools import lru_cache, partial
 
 from undiagram.detection.detector import Detector
 from undiagram.detection.frame import Frame
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
+from undiagram.kinds import dispatch
 from undiagram.kinds.evidence import Evidence, Pixels
 from undiagram.linking.constituents import Constituents
 from undiagram.linking.linker import link
@@ -41,8 +43,10 @@ class Parser:
         found, chosen = select(propose(constituents, self.scorer), selector, self.scorer)
         return Evidence(drawing, found, chosen, partial(Assembly, picture, pixels.frame), pixels)
 
-    def parse(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> ParseGraph:
-        return self.evidence(picture, selector).graph
+    def parse(
+        self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR, kind: Kind | None = None
+    ) -> ParseGraph:
+        return dispatch.read(self.evidence(picture, selector), kind)
 
 
 @lru_cache(maxsize=2)

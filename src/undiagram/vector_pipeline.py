@@ -11,9 +11,11 @@ import shapely
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.diagram.constituents import Canvas
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import TextLine
+from undiagram.kinds import dispatch
 from undiagram.kinds.evidence import Evidence
 from undiagram.linking.joining import glyphs
 from undiagram.linking.joining.joiner import Joined, join
@@ -67,7 +69,7 @@ def _explains_the_page(drawing: Drawing, joined: Joined) -> bool:
     return len(joined.links) >= _LEAST_EXPLAINED * (len(joined.links) + len(loose))
 
 
-def parse_drawing(drawing: Drawing) -> Result:
+def parse_drawing(drawing: Drawing, kind: Kind | None = None) -> Result:
     """Raises a ValueError for geometry that is too tangled."""
     try:
         joined = join(drawing)
@@ -77,4 +79,4 @@ def parse_drawing(drawing: Drawing) -> Result:
     canvas = Canvas(width=drawing.size[0], height=drawing.size[1], color=joined.page.background)
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
     evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
-    return Result(evidence.graph, is_exact, _explains_the_page(drawing, joined))
+    return Result(dispatch.read(evidence, kind), is_exact, _explains_the_page(drawing, joined))

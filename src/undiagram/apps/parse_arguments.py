@@ -3,6 +3,7 @@
 import argparse
 
 from undiagram.apps import options
+from undiagram.diagram.kind import KINDS
 from undiagram.formats import SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 from undiagram.sources.pages import Pages, read_page_ranges
@@ -44,6 +45,9 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
         help=f"{', '.join(SUFFIXES)} (default: as the output's name ends, or mermaid)",
     )
     parse.add_argument("-o", "--output", metavar="FILE_OR_FOLDER", help="where to write (default: standard output)")
+    parse.add_argument(
+        "--kind", type=str.lower, choices=KINDS, help="read it as this kind of diagram (default: as it looks)"
+    )
     parse.add_argument(
         "--selector",
         choices=SELECTOR_NAMES,

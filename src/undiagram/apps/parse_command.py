@@ -61,7 +61,9 @@ def run(arguments: Namespace) -> int:
     inputs, choices = zip(*map(split_choice, arguments.inputs), strict=True)
     choice = next((each for each in choices if each.page), None)
     pages = choice.pages if choice else arguments.pages
-    settings = Settings(weights=weights, selector=arguments.selector, pages=pages, pixels=arguments.pixels)
+    settings = Settings(
+        weights=weights, selector=arguments.selector, pages=pages, pixels=arguments.pixels, kind=arguments.kind
+    )
     try:
         jobs = plan_jobs(list(inputs), arguments.to, arguments.output, arguments.sources)
         is_batch = bool(jobs[0].tagged_stem)

@@ -18,6 +18,8 @@ _OTHER_TEXTS = {
 
 def shows_a_diagram(graph: ParseGraph) -> bool:
     """Text alone, or a picture with hardly any text, is no diagram."""
+    if graph.kind == "none":
+        return False
     types = Counter(constituent.type for constituent in graph.constituents)
     if types["blob"] and types["text"] > 2:
         return True

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import undiagram
+from undiagram.diagram.kind import Kind
 from undiagram.documents import Found, diagrams_in
 from undiagram.selection import SelectorName
 from undiagram.sources.pages import Pages
@@ -20,6 +21,7 @@ class Settings:
     selector: SelectorName
     pages: Pages | None
     pixels: bool
+    kind: Kind | None = None
 
     def diagrams_in(self, source: Path | bytes, name: str) -> Iterator[Found]:
         return diagrams_in(source, name, **vars(self))
@@ -29,6 +31,8 @@ class Settings:
         from importlib.metadata import version  # slow to import
 
         facts = vars(self) | {"weights": self.weights.parser_digest(), "ocr": version("rapidocr")}
+        if not self.kind:
+            del facts["kind"]
         digest = hashlib.sha256(str({name: str(value) for name, value in facts.items()}).encode())
         # The code tells releases apart, and also two checkouts that bear one version number.
         for module in sorted(Path(undiagram.__file__).parent.rglob("[!.]*.py")):

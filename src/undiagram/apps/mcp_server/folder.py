@@ -10,6 +10,7 @@ from pathlib import Path
 
 from undiagram.api import load
 from undiagram.choice import Choice, Report, chosen_diagram, split_choice
+from undiagram.diagram.kind import Kind
 from undiagram.documents import Found, diagrams_in
 from undiagram.errors import input_errors
 from undiagram.formats import SUFFIXES
@@ -52,11 +53,11 @@ class Folder:
         name, choice = split_choice(text, self._has)
         return Input(self._file(name), name, choice)
 
-    def diagrams(self, given: Input, pages: Pages | None) -> Generator[Found, None, None]:
+    def diagrams(self, given: Input, pages: Pages | None, kind: Kind | None = None) -> Generator[Found, None, None]:
         if isinstance(given.source, Path) and given.name.lower().endswith(SUFFIXES["dpg"]):
             yield Found(load(given.source), "")
             return
-        for found in diagrams_in(given.source, given.name, pages=pages, weights=self.weights):
+        for found in diagrams_in(given.source, given.name, pages=pages, weights=self.weights, kind=kind):
             if found.tag or shows_a_diagram(found.diagram):  # a document's pictures are sifted already
                 yield found
 

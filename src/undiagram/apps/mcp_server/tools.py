@@ -22,6 +22,7 @@ from pydantic import BaseModel, Field
 from undiagram.answering.asking import LONGEST_TEXT, MOST_CHOICES, Asker, checked
 from undiagram.apps.ask_command import as_json
 from undiagram.apps.mcp_server.folder import Folder
+from undiagram.diagram.kind import Kind
 from undiagram.documents import DamageError, Found
 from undiagram.errors import InputError, input_errors, one_line
 from undiagram.result import Diagram
@@ -131,6 +132,7 @@ class Tools:
         ] = "mermaid",
         pages: Annotated[str | None, Field(description="Only these pages or slides, such as 1,3-5,9-")] = None,
         skip: Annotated[int, Field(ge=0, le=_LAST, description="Leave out this many diagrams at the start.")] = 0,
+        kind: Annotated[Kind | None, Field(description="Only if it was taken for the wrong kind of diagram.")] = None,
     ) -> Parsed:
         """Read the diagrams in a file: flowcharts, architecture sketches, food webs, cycles and labelled drawings.
 
@@ -143,7 +145,7 @@ class Tools:
             given = self._folder.input(path)
             with input_errors("pages"):
                 chosen = given.choice.pages or (None if pages is None else read_page_ranges(pages))
-            with closing(self._folder.diagrams(given, chosen)) as diagrams:
+            with closing(self._folder.diagrams(given, chosen, kind)) as diagrams:
                 wanted = (found for found in diagrams if given.choice.number in (None, found.number))
                 try:
                     _fill(parsed, islice(wanted, skip, None), format, f"{path}: diagram {skip + 1}")

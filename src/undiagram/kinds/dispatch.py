@@ -1,0 +1,16 @@
+"""Hands a drawing to the reader of its kind."""
+
+from collections.abc import Callable
+
+from undiagram.diagram.kind import Kind
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.kinds.evidence import Evidence
+from undiagram.kinds.revision import as_kind
+
+# A kind without a reader keeps the boxes and arrows of the evidence.
+_READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {}
+
+
+def read(evidence: Evidence, kind: Kind | None = None) -> ParseGraph:
+    kind = kind or "flow"
+    return as_kind(_READERS[kind](evidence) if kind in _READERS else evidence.graph, kind)
