@@ -1,0 +1,55 @@
+"""The horizontal and vertical lines of a drawing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from undiagram import geometry
+from undiagram.drawing.drawing import Drawing
+from undiagram.drawing.parts import Stroke
+from undiagram.geometry import Array
+
+MOST_SLOPE = 0.03
+
+
+@dataclass(frozen=True)
+class StraightLines:
+    """Each path has two points, and runs to the right or down. The edge of a filled area has no width."""
+
+    horizontal: list[Stroke]
+    vertical: list[Stroke]
+
+
+def _runs_along(path: Array, axis: int, shortest: float) -> Iterator[Array]:
+    steps = np.abs(np.diff(path, axis=0))
+    is_along = steps[:, 1 - axis] <= MOST_SLOPE * steps[:, axis]
+    for start, stop in np.flatnonzero(np.diff(is_along, prepend=False, append=False)).reshape(-1, 2):
+        run = path[start : stop + 1]
+        if np.ptp(run[:, axis]) >= shortest:
+            yield run[[run[:, axis].argmin(), run[:, axis].argmax()]]
+
+
+def stated_straight_lines(drawing: Drawing, shortest: float) -> StraightLines:
+    """The straight parts of a file's strokes and outlines."""
+    paths = [(stroke.path, stroke.width, stroke.dashed) for stroke in drawing.strokes if stroke.length >= shortest]
+    for blob in drawing.blobs:
+        width, height = geometry.size(blob.box)
+        if blob.kind == "picture" or max(width, height) < shortest:
+            continue
+        if min(width, height) < 0.2 * shortest:  # a line drawn as a thin rectangle
+            x, y = geometry.centre(blob.box)
+            extent = (width, 0.0) if width > height else (0.0, height)
+            paths.append((np.reshape(geometry.around(x, y, *extent), (2, 2)), min(width, height), False))
+        else:
+            ring = np.roll(blob.outline, -int(blob.outline.sum(1).argmin()), axis=0)  # from a corner
+            paths.append((np.vstack([ring, ring[:1]]), float(bool(blob.border)), False))
+    horizontal, vertical = (
+        [
+            Stroke(path=run, width=width, dashed=dashed)
+            for path, width, dashed in paths
+            for run in _runs_along(path, axis, shortest)
+        ]
+        for axis in (0, 1)
+    )
+    return StraightLines(horizontal, vertical)
