@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-import cv2
-
 from undiagram.detection.blobs import boxes_with_features, find_blobs
 from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.frame import Frame, on_light_background
+from undiagram.detection.ink import without_wide_margins
 from undiagram.detection.neighbouring_names import cut_between_shapes
 from undiagram.detection.ocr import Ocr, typical_height
 from undiagram.detection.text_blocks import find_blocks
 from undiagram.detection.text_lines import recognise_lines
+from undiagram.detection.tiles import Tiling, padded
 from undiagram.drawing import channels
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.maps import Maps
@@ -28,13 +28,13 @@ from undiagram.weight_folders import Weights
 Refiner = Callable[[list[FoundBlob], list[TextLine]], tuple[list[FoundBlob], list[TextLine]]]
 
 _MOST_OCR_THREADS = 7
+_TILING = Tiling(channels.COUNT, channels.STRIDE, most_at_once=5_000_000, context=160)
 
 
 def predict_maps(network: Model, pixels: Array) -> Maps:
     wanted = network.signature.output_positions(channels.NAMES, network.path)
-    below, beside = (-extent % channels.SIZE_MULTIPLE for extent in pixels.shape[:2])
-    pixels = cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-    return Maps(pixels, network(pixels.transpose(2, 0, 1)[None])[0][wanted])
+    pixels = padded(pixels)
+    return Maps(pixels, _TILING.run(lambda tile: network(tile.transpose(2, 0, 1)[None])[0][wanted], pixels))
 
 
 def drawing_of(maps: Maps, text_lines: Iterable[TextLine], scorer: Scorer, refine: Refiner | None = None) -> Drawing:
@@ -67,8 +67,9 @@ class Detector:
     def start(self, picture: Picture) -> Iterator[Detection]:
         """Other threads recognise the text while the caller uses the maps."""
         pixels = on_light_background(picture.pixels)
-        quads = self._ocr.find(pixels)
-        frame = Frame.around(pixels, typical_height(quads))
+        drawn, origin = without_wide_margins(pixels)
+        quads = [quad + origin for quad in self._ocr.find(drawn)]
+        frame = replace(Frame.around(drawn, typical_height(quads)), origin=origin)
         maps = predict_maps(self._network, frame.pixels)
 
         def recognise_at_full_size(quad: Array) -> TextLine:

@@ -1,17 +1,17 @@
 """Brings a picture to the scale and polarity that the detector learned, and back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from undiagram.detection import ocr
+from undiagram.detection.ink import affordable_scale
 from undiagram.geometry import Array
 
 _LINE_HEIGHT = 19.0  # of OCR quads around text a little over the generator's usual size
 _LONG_SIDE_WITHOUT_TEXT = 640
 _LEAST_LONG_SIDE = 400
-_MOST_PIXELS = 5_000_000
 _MARGIN = 16
 
 
@@ -37,12 +37,13 @@ class Frame:
 
     pixels: Array
     scale: Array  # in x and y
+    origin: Array = field(default_factory=lambda: np.zeros(2))  # of the part of the picture that it shows
 
     @classmethod
     def around(cls, pixels: Array, line_height: float | None) -> "Frame":
         height, width = pixels.shape[:2]
         scale = _LINE_HEIGHT / line_height if line_height else _LONG_SIDE_WITHOUT_TEXT / max(height, width)
-        scale = min(max(scale, _LEAST_LONG_SIDE / max(height, width)), (_MOST_PIXELS / (height * width)) ** 0.5)
+        scale = affordable_scale(pixels, max(scale, _LEAST_LONG_SIDE / max(height, width)))
         size = max(1, round(width * scale)), max(1, round(height * scale))
         background = background_colour(pixels).tolist()
         framed = cv2.copyMakeBorder(
@@ -51,9 +52,9 @@ class Frame:
         return cls(framed, np.array(size) / (width, height))
 
     def from_picture(self, points: Array) -> Array:
-        moved: Array = points * self.scale + _MARGIN
+        moved: Array = (points - self.origin) * self.scale + _MARGIN
         return moved
 
     def to_picture(self, points: Array) -> Array:
-        moved: Array = (points - _MARGIN) / self.scale
+        moved: Array = (points - _MARGIN) / self.scale + self.origin
         return moved

@@ -3,9 +3,12 @@
 import cv2
 import numpy as np
 
+from undiagram.detection.ink import BLOCK, CLEAR, inked_blocks
 from undiagram.geometry import Array
 
 _MOST_PIXELS = 1_500_000
+_MOST_SAFE_STEP = 2  # a picture that is reduced by more may lose its letters
+_PATCH = 256
 _LEAST_CONTRAST = 18
 _MOST_COMPONENTS = 1500
 _FEWEST_LETTERS = 12
@@ -32,14 +35,26 @@ def _in_words(components: Array) -> Array:
     return heights
 
 
+def _letter_heights(grey: Array) -> Array:
+    background = cv2.blur(grey, (13, 13))
+    inks = (cv2.subtract(background, grey), cv2.subtract(grey, background))
+    return np.concatenate([_in_words(_components((ink > _LEAST_CONTRAST).view(np.uint8))) for ink in inks])
+
+
+def _patches(pixels: Array) -> list[Array]:
+    """An even sample of the places that have ink, at full size."""
+    places = np.unique(np.argwhere(inked_blocks(pixels, CLEAR)) * BLOCK // _PATCH, axis=0) * _PATCH
+    step = 1 + len(places) * _PATCH**2 // _MOST_PIXELS
+    return [cv2.cvtColor(pixels[y : y + _PATCH, x : x + _PATCH], cv2.COLOR_RGB2GRAY) for y, x in places[::step]]
+
+
 def guessed_line_height(pixels: Array) -> float | None:
     """In the picture's pixels, or None where too few components look like letters."""
     step = int(np.ceil(np.sqrt(pixels[..., 0].size / _MOST_PIXELS)))
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     if min(grey.shape) < step:
         return None
-    grey = cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-    background = cv2.blur(grey, (13, 13))
-    inks = (cv2.subtract(background, grey), cv2.subtract(grey, background))
-    heights = np.concatenate([_in_words(_components((ink > _LEAST_CONTRAST).view(np.uint8))) for ink in inks])
-    return float(np.quantile(heights, 0.4)) * _LINE_PER_LETTER * step if len(heights) >= _FEWEST_LETTERS else None
+    heights = step * _letter_heights(cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA))
+    if step > _MOST_SAFE_STEP and (patches := _patches(pixels)):
+        heights = max(heights, np.concatenate(list(map(_letter_heights, patches))), key=len)
+    return float(np.quantile(heights, 0.4)) * _LINE_PER_LETTER if len(heights) >= _FEWEST_LETTERS else None

@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 
 from undiagram import geometry
+from undiagram.detection.ink import affordable_scale
 from undiagram.detection.letter_size import guessed_line_height
+from undiagram.detection.tiles import Tiling, padded
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
@@ -25,8 +27,9 @@ _WIDEST_CROP = 3200
 _LONG_SIDES = (640, 1280)  # of the first look at a picture whose text has no known size
 _LEAST_LONG_SIDE = 384
 _SMALLEST_LINE = 11  # pixels; smaller lines earn a second, closer look
-_TARGET_LINE = 16
-_MOST_PIXELS = 2_500_000
+_TARGET_LINE, _TARGET_LINE_IF_LARGE = 16, 14
+_LARGE = 2_500_000  # pixels
+_TILING = Tiling(channels=1, stride=1, most_at_once=2_700_000, context=64)
 _TALL = 1.4
 _SQUEEZE = 0.9  # of long lines, which are recognised as well and sooner; at 0.8 narrow fonts lose letters
 _LEAST_PROBABILITY, _LEAST_MEAN_PROBABILITY = 0.3, 0.5
@@ -90,6 +93,13 @@ def _quads(probability: Array) -> Iterator[Array]:
             yield _clockwise(cv2.boxPoints((middle, (width + growth, height + growth), angle))) - 0.15
 
 
+def _scale_for(pixels: Array, line_height: float) -> float:
+    """The scale at which to look for lines of this height."""
+    large_from = (_LARGE / pixels[..., 0].size) ** 0.5
+    scale = np.clip(large_from, _TARGET_LINE_IF_LARGE / line_height, _TARGET_LINE / line_height)
+    return affordable_scale(pixels, float(scale))
+
+
 class Ocr:
     def __init__(self, device: Device = "cpu") -> None:
         fit_opencv()
@@ -99,25 +109,23 @@ class Ocr:
 
     def find(self, pixels: Array) -> list[Array]:
         """A quad around each line of text, with a margin."""
-        long_side, closest = max(pixels.shape[:2]), (_MOST_PIXELS / pixels[..., 0].size) ** 0.5
+        long_side = max(pixels.shape[:2])
         default_scale = float(np.clip(long_side, *_LONG_SIDES)) / long_side
         guess = guessed_line_height(pixels)
-        scale = min(max(_TARGET_LINE / guess, _LEAST_LONG_SIDE / long_side), closest) if guess else default_scale
+        scale = max(_scale_for(pixels, guess), _LEAST_LONG_SIDE / long_side) if guess else default_scale
         quads = self._find_at(pixels, scale)
         line_height = typical_height(quads)
         if line_height and line_height * scale >= _SMALLEST_LINE:
             return quads
-        closer = min(_TARGET_LINE / line_height, closest) if line_height else default_scale
+        closer = _scale_for(pixels, line_height) if line_height else default_scale
         return self._find_at(pixels, closer) if closer > 1.2 * scale else quads
 
     def _find_at(self, pixels: Array, scale: float) -> list[Array]:
         height, width = (max(1, round(extent * scale)) for extent in pixels.shape[:2])
-        padded = cv2.copyMakeBorder(
-            resized(pixels, width, height), 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE
-        )
+        scaled = padded(resized(pixels, width, height))
         enlargement = pixels.shape[1] / width, pixels.shape[0] / height
-        quads = _quads(self._finder(_as_input(padded))[0, 0])
-        return [np.clip(quad, 0, padded.shape[1::-1]) * enlargement for quad in quads]
+        quads = _quads(_TILING.run(lambda tile: self._finder(_as_input(tile))[0], scaled)[0])
+        return [np.clip(quad, 0, scaled.shape[1::-1]) * enlargement for quad in quads]
 
     def recognise(self, pixels: Array, quad: Array) -> TextLine:
         """A tall quad may hold one upright letter or a label turned either way."""

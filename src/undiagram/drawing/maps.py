@@ -10,6 +10,7 @@ from undiagram.drawing.channels import STRIDE
 from undiagram.geometry import AROUND, Array, Box
 
 _MOST_PEAKS = 2000
+_CELLS_PER_PEAK = 300  # where that allows more
 
 
 def cell_centres(rows: Array, columns: Array) -> Array:
@@ -74,7 +75,7 @@ class Maps:
     def peaks(self, values: Array, least: float) -> tuple[Array, Array]:
         """The points and heights of a map's local maxima, highest first."""
         rows, columns = np.nonzero((values > least) & (values >= cv2.dilate(values, np.ones((3, 3), np.uint8))))
-        order = np.argsort(-values[rows, columns], kind="stable")[:_MOST_PEAKS]
+        order = np.argsort(-values[rows, columns], kind="stable")[: max(_MOST_PEAKS, values.size // _CELLS_PER_PEAK)]
         rows, columns = rows[order], columns[order]
         around = cell_centres(rows, columns)[:, None] + AROUND * STRIDE
         weights = values[self.cells(around)][..., None] ** 3

@@ -13,11 +13,12 @@ def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
 
     Pale hatching is thin too, so a picture with many dark strokes on nothing is never taken for a light one.
     """
-    marked = (rgba[..., 3] > 64).astype(np.uint8)
-    side = max(5, max(marked.shape) // 150) | 1
+    marked = (rgba[..., 3] > 64).view(np.uint8)
+    extent = max(cv2.boundingRect(marked)[2:])  # of the drawing, which may be small on its page
+    side = max(5, extent // 150) | 1
     thin = cv2.morphologyEx(marked, cv2.MORPH_TOPHAT, np.ones((side, side), np.uint8)) > 0
     lightness = cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY)[thin]
-    has_dark_strokes = (lightness < _DARK_INK).sum() > max(marked.shape) / 2
+    has_dark_strokes = (lightness < _DARK_INK).sum() > extent / 2
     return bool(len(lightness) > side**2 and not has_dark_strokes and (lightness > _LIGHT_INK).mean() > 0.6)
 
 
