@@ -4,12 +4,14 @@ Blurring along a direction joins the dashes of a line and averages noise away. T
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import filterfalse
 
 import cv2
 import numpy as np
 
 from undiagram.drawing.parts import Stroke
-from undiagram.drawing.straight import MOST_SLOPE, StraightLines
+from undiagram.drawing.straight import MOST_SLANT, MOST_SLOPE, StraightLines
 from undiagram.geometry import Array, Box
 
 _SHORTEST = 18  # pixels of a frame, where a line of text is about 15 high
@@ -19,6 +21,7 @@ _BREAK = 5  # a gap that ends a solid line
 _ACROSS = np.ones((7, 1), np.uint8)  # what is as thick as this is a filled area
 _FAINTEST = 6  # of 255, after blurring
 _MOST_BEND = 2.0
+_TEXT_MARGIN = 5
 
 
 def _contrasts(grey: Array) -> tuple[Array, Array]:
@@ -39,7 +42,7 @@ def _runs(is_on: Array) -> Array:
 
 
 def _fitted(xs: Array, ys: Array) -> tuple[float, float] | None:
-    """The slope and intercept of a level line through most of the pixels."""
+    """The slope and intercept of a nearly level line through most of the pixels."""
     near, reach = np.ones(len(xs), bool), max(_MOST_BEND, 0.7 * len(xs) / np.ptp(xs))
     for _ in range(2):
         x, y = xs[near].mean(), ys[near].mean()
@@ -49,7 +52,7 @@ def _fitted(xs: Array, ys: Array) -> tuple[float, float] | None:
             return None
     if abs(slope) * np.ptp(xs) < _MOST_BEND:  # no more than a head or a corner adds
         return 0.0, y
-    return (slope, y - slope * x) if abs(slope) < MOST_SLOPE else None
+    return (slope, y - slope * x) if abs(slope) < MOST_SLANT else None
 
 
 def _pieces(runs: Array) -> list[Array]:
@@ -66,7 +69,7 @@ def _lines_along(xs: Array, ys: Array, grey: Array, ridge: Array, step: Array) -
     if is_edge:
         is_on, width = edge > 0.5 * np.median(edge), 0.0
     else:
-        is_on = ink > 0.55 * np.quantile(ink, 0.8)
+        is_on = ink > 0.55 * np.median(cv2.dilate(ink.astype(np.float32), np.ones((_WIDEST_DASH_GAP + 1, 1), np.uint8)))
         if not is_on.any():
             return
         darkest, contrast = grey[rows[1:4], xs].min(0), np.median(ridge[rows, xs].max(0)[is_on])
@@ -100,14 +103,36 @@ def _horizontal(grey: Array, is_text: Array) -> Iterator[Stroke]:
             yield from _lines_along(columns, fit[0] * columns + fit[1], grey, ridge, step)
 
 
+def as_grey(pixels: Array) -> Array:
+    """Darker than the usual grey for pure colours, so that yellow on white still shows."""
+    red, green, blue = cv2.split(pixels)
+    return cv2.addWeighted(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 0.5, cv2.min(cv2.min(red, green), blue), 0.5, 0)
+
+
+def _is_level(line: Stroke) -> bool:
+    along, across = np.abs(line.path[1] - line.path[0])
+    return bool(across <= MOST_SLOPE * along)
+
+
+def _mask(shape: tuple[int, ...], boxes: Array) -> Array:
+    mask = np.zeros(shape, bool)
+    for x0, y0, x1, y1 in np.maximum(boxes, 0).tolist():
+        mask[y0:y1, x0:x1] = True
+    return mask
+
+
 def find_straight_lines(pixels: Array, texts: Sequence[Box] = ()) -> StraightLines:
     """Solid, dashed and faint lines, and the edges of filled areas. Their colours are not read."""
-    red, green, blue = cv2.split(pixels)
-    palest_ink = cv2.min(cv2.min(red, green), blue)  # yellow on white differs in one channel only
-    grey = cv2.addWeighted(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 0.5, palest_ink, 0.5, 0)
-    is_text = np.zeros(grey.shape, bool)
-    for x0, y0, x1, y1 in np.maximum(np.round(texts), 0).astype(int).tolist():
-        is_text[y0:y1, x0:x1] = True
-    turned = _horizontal(cv2.transpose(grey), cv2.transpose(is_text.view(np.uint8)).view(bool))
-    vertical = [Stroke(path=line.path[:, ::-1], width=line.width, dashed=line.dashed) for line in turned]
-    return StraightLines(list(_horizontal(grey, is_text)), vertical)
+    grey = as_grey(pixels)
+    boxes = np.maximum(np.round(np.reshape(texts, (-1, 4))), 0).astype(int)
+    across = list(_horizontal(grey, _mask(grey.shape, boxes)))
+    turned, boxes = cv2.transpose(grey), boxes[:, [1, 0, 3, 2]]
+    # A text's box often takes in a line that passes its end. Its first letters may then line up with those below.
+    down = _horizontal(turned, _mask(turned.shape, boxes + (0, _TEXT_MARGIN, 0, -_TEXT_MARGIN)))
+    is_text = _mask(turned.shape, boxes + (0, 0, 2, 0))
+    vertical = [
+        replace(line, path=line.path[:, ::-1])
+        for line in filter(_is_level, down)
+        if is_text[min(int(line.path[0, 1]), len(turned) - 1), slice(*line.path[:, 0].astype(int))].mean() < 0.75
+    ]
+    return StraightLines(list(filter(_is_level, across)), vertical, list(filterfalse(_is_level, across)))

@@ -1,7 +1,7 @@
 """The horizontal and vertical lines of a drawing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import Stroke
 from undiagram.geometry import Array
 
-MOST_SLOPE = 0.03
+MOST_SLOPE, MOST_SLANT = 0.03, 0.35
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,12 @@ class StraightLines:
 
     horizontal: list[Stroke]
     vertical: list[Stroke]
+    slanted: list[Stroke] = field(default_factory=list)  # a little off the horizontal
 
 
-def _runs_along(path: Array, axis: int, shortest: float) -> Iterator[Array]:
-    steps = np.abs(np.diff(path, axis=0))
-    is_along = steps[:, 1 - axis] <= MOST_SLOPE * steps[:, axis]
+def _runs_along(path: Array, axis: int, shortest: float, slopes: tuple[float, float]) -> Iterator[Array]:
+    along, across = np.abs(np.diff(path, axis=0)).T[[axis, 1 - axis]]
+    is_along = (slopes[0] * along <= across) & (across <= slopes[1] * along)
     for start, stop in np.flatnonzero(np.diff(is_along, prepend=False, append=False)).reshape(-1, 2):
         run = path[start : stop + 1]
         if np.ptp(run[:, axis]) >= shortest:
@@ -44,12 +45,12 @@ def stated_straight_lines(drawing: Drawing, shortest: float) -> StraightLines:
         else:
             ring = np.roll(blob.outline, -int(blob.outline.sum(1).argmin()), axis=0)  # from a corner
             paths.append((np.vstack([ring, ring[:1]]), float(bool(blob.border)), False))
-    horizontal, vertical = (
+    horizontal, vertical, slanted = (
         [
             Stroke(path=run, width=width, dashed=dashed)
             for path, width, dashed in paths
-            for run in _runs_along(path, axis, shortest)
+            for run in _runs_along(path, axis, shortest, slopes)
         ]
-        for axis in (0, 1)
+        for axis, slopes in ((0, (0.0, MOST_SLOPE)), (1, (0.0, MOST_SLOPE)), (0, (MOST_SLOPE, MOST_SLANT)))
     )
-    return StraightLines(horizontal, vertical)
+    return StraightLines(horizontal, vertical, slanted)
