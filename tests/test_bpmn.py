@@ -62,7 +62,7 @@ def test_a_process_is_read_exactly(layout, prefix):
     source = re.sub(r"(?<=[</])b:", prefix, file(MODEL, layout))
     diagram = undiagram.parse((source if prefix else source.replace("xmlns:b", "xmlns")).encode())
     groups, nodes = {group.id: group for group in diagram.groups}, {node.label: node for node in diagram.nodes}
-    assert (links(diagram), diagram.origin.exact) == (LINKS, True)
+    assert (links(diagram), diagram.origin.exact, diagram.kind) == (LINKS, True, "process")
     assert sorted(edge.label for edge in diagram.edges if not edge.dashed) == ["", "yes"]
     assert {each.label: each.parent and groups[each.parent].label for each in groups.values()} == {
         "Shop": None, "Sales": "Shop", "Store": "Shop", "Ship": "Store",

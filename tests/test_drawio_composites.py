@@ -32,16 +32,41 @@ def table(id_, name, x, rows):
 def test_a_table_is_one_entity_with_its_rows_in_order():
     author, book = table("s", "Author", 0, [("PK", "id")]), table("t", "Book", 300, [("", "title"), ("FK", "author")])
     diagram = read(*author, *book, line("s0", "t1c", style="startArrow=ERone;endArrow=ERmany"))
-    assert (links(diagram), len(diagram.nodes), diagram.groups) == (["Author PK id - Book title FK author"], 2, ())
-    assert {"title", "FK author"} < {c.text for c in diagram.constituents if c.type == "text"}
+    assert (links(diagram), len(diagram.nodes), diagram.groups) == (["Author - Book"], 2, ())
+    assert (diagram.kind, [node.rows for node in diagram.nodes]) == ("er", [("PK id",), ("title", "FK author")])
+    assert (diagram.edges[0].markers, diagram.edges[0].rows) == (("one", "many"), ("PK id", "FK author"))
+
+
+def test_classes_have_rows_markers_and_multiplicities():
+    ruled = "<p>«interface»<br>Pet</p><hr>+name: str<hr>+feed()"
+    count = '<mxCell value="0..*" vertex="1" parent="has"><mxGeometry x="0.9" relative="1"/></mxCell>'
+    diagram = read(
+        shape("p", ruled, 0, 0, 120, 90, "overflow=fill;html=1"),
+        shape("d", "Dog", 0, 200, 120, 80, "swimlane;childLayout=stackLayout"),
+        shape("r", "+bark()\n+sit()", 0, 30, 120, 40, "text", "d"),
+        shape("k", "Kennel", 300, 200),
+        line("p", "d", style="startArrow=block;startFill=0;endArrow=none"),
+        line("k", "d", style="startArrow=diamondThin;endArrow=open", id_="has"),
+        count,
+    )
+    assert (diagram.kind, links(diagram)) == ("class", ["Dog > Pet", "Kennel > Dog"])
+    assert [node.rows for node in diagram.nodes] == [
+        ("«interface»", "+name: str", "+feed()"),
+        ("+bark()", "+sit()"),
+        (),
+    ]
+    assert [(edge.markers, edge.multiplicities) for edge in diagram.edges] == [
+        (("none", "triangle"), ("", "")), (("filled-diamond", "arrow"), ("", "0..*")),
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(
-    ("style", "expected"), [("text", ["Cause > Dog +bark()"]), ("rounded=1", ["Cause > +bark()"])], ids=["row", "box"]
+    ("style", "expected"), [("text", ["Cause > Dog"]), ("rounded=1", ["Cause > +bark()"])], ids=["row", "box"]
 )
 def test_a_list_takes_in_rows_but_not_boxes(style, expected):
     stack = shape("d", "Dog", 0, 0, 120, 60, "swimlane;childLayout=stackLayout")
-    assert links(read(A, stack, shape("r", "+bark()", 0, 30, 120, 26, style, "d"), line("a", "r"))) == expected
+    diagram = read(A, stack, shape("r", "+bark()", 0, 30, 120, 26, style, "d"), line("a", "r"))
+    assert (links(diagram), diagram.kind) == (expected, "flow")
 
 
 def test_a_table_of_lanes_stays_a_container():
@@ -100,7 +125,7 @@ def test_messages_join_participants_from_the_top_down():
         line("ub", "sb", "order", "exitX=1;exitY=0.1"),
     )
     names = {node.id: node.label for node in diagram.nodes}
-    assert (labels(diagram), diagram.groups) == (["Shop", "User"], ())
+    assert (labels(diagram), diagram.groups, diagram.kind) == (["Shop", "User"], (), "sequence")
     assert [(names[e.source], e.label, names[e.target]) for e in diagram.edges] == [
         ("User", "order", "Shop"), ("Shop", "receipt", "User"), ("Shop", "bye", "User"),
     ]  # fmt: skip

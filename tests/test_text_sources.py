@@ -167,8 +167,8 @@ def many(form, count):
 
 
 REFUSED = {
-    "Mermaid sequenceDiagram": b"%% note\nsequenceDiagram\nA->>B: hi",
-    "Mermaid stateDiagram-v2": b"```mermaid\nstateDiagram-v2\n[*] --> A\n```",
+    "Mermaid gitGraph": b"%% note\ngitGraph\ncommit",
+    "Mermaid mindmap": b"```mermaid\nmindmap\nroot\n```",
     "Mermaid pie": b"pie title Pets",
     "not a PNG": b"graph theory is a field",
     "older than PPTX": b"\xd0\xcf\x11\xe0 a Word template, also called .dot",

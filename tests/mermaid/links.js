@@ -1,10 +1,12 @@
-// Takes a JSON list of Mermaid sources on standard input. Prints the links of each, or null for what is no flowchart
-// that Mermaid accepts. It draws nothing, so it is much quicker than read.js.
+// Takes a JSON list of Mermaid sources on standard input. Prints the links of each, or null for what Mermaid refuses
+// or we do not read. It draws nothing, so it is much quicker than read.js. With --details it prints all that we read
+// of the dialects other than flowcharts.
 import { readFileSync } from "node:fs";
 import { JSDOM } from "jsdom";
+import { details } from "./details.js";
 
 const { window } = new JSDOM("<body></body>");
-Object.assign(globalThis, { window, document: window.document });
+Object.assign(globalThis, { window, document: window.document, Option: window.Option });
 const { default: mermaid } = await import("mermaid");
 mermaid.initialize({ maxEdges: 10000 });
 
@@ -15,8 +17,11 @@ function shown(label) {
 }
 
 async function links(source) {
-  if (!(await mermaid.parse(source, { suppressErrors: true }))?.diagramType?.startsWith("flowchart")) return null;
-  const { nodes, edges } = (await mermaid.mermaidAPI.getDiagramFromText(source)).db.getData();
+  const type = (await mermaid.parse(source, { suppressErrors: true }))?.diagramType ?? "";
+  if (!(process.argv.includes("--details") ? /^(sequence|class|er|state)/ : /^flowchart/).test(type)) return null;
+  const { db } = await mermaid.mermaidAPI.getDiagramFromText(source);
+  if (!type.startsWith("flowchart")) return details(type, db, shown);
+  const { nodes, edges } = db.getData();
   const names = new Map(nodes.map((node) => [node.id, shown(node.label)]));
   return edges.filter((edge) => edge.thickness !== "invisible").map((edge) => [
     names.get(edge.start), names.get(edge.end), shown(edge.label),

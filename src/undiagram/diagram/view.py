@@ -140,8 +140,9 @@ class PlainView:
         edges = []
         for link in links:
             assert link.destination
+            is_two_way = link.origin != link.destination and (link.connector, link.destination, link.origin) in heads
             start, stop = link.ends or (
-                _HEAD if (link.connector, link.destination, link.origin) in heads else _BARE,
+                _HEAD if is_two_way else _BARE,
                 _HEAD if link.directed else _BARE,
             )
             edges.append(

@@ -60,7 +60,7 @@ class _Diagram:
     def __init__(self, model: Model, plane: Element) -> None:
         check_limit(len(plane), MOST_ELEMENTS, "shapes and lines")
         check_limit(len(plane.findall("*/{*}waypoint")), MOST_POINTS, "points on lines")
-        self.sheet, self._model = Sheet(), model
+        self.sheet, self._model = Sheet(kind="process"), model
         drawn = {element: each for each in plane if (element := model.find(each.get("bpmnElement"))) is not None}
         self._outlines: dict[Element | None, Outline] = {}
         for element, each in drawn.items():

@@ -47,4 +47,4 @@ def without_layout(model: Model) -> ParseGraph:
         for element, flow in model.flows.items()
         if flow.source in nodes and flow.target in nodes
     ]
-    return laid_out(StatedGraph(nodes=list(nodes.values()), links=links, direction="LR"))
+    return laid_out(StatedGraph(nodes=list(nodes.values()), links=links, direction="LR", kind="process"))

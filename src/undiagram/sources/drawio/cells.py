@@ -38,6 +38,7 @@ class Cell:
     parent: "Cell | None" = None
     box: Box = (0, 0, 0, 0)  # before any rotation; a line or a layer has its parent's top left corner
     children: list["Cell"] = field(default_factory=list)
+    name_lines: int = 0  # how many of them stand above a rule that divides the whole shape, as in a class
     ends: tuple["Cell | None", "Cell | None"] = (None, None)
 
     @property
@@ -146,6 +147,8 @@ def _by_id(model: Element, page_name: str) -> dict[str | None, Cell]:
             text = _filled_in(holder, holders, page_name)
         style = _style(element.get("style", ""))
         cell = cells[id_] = Cell(str(id_), element, style, _label(text, style))
+        if style.get("overflow") == "fill" and style.get("html") == "1" and "<hr" in text:
+            cell.name_lines = len(_label(text.partition("<hr")[0], style))
         check_limit(characters := characters + sum(map(len, cell.lines)), MOST_CHARACTERS, "characters of text")
     return cells
 

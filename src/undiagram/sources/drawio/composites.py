@@ -42,6 +42,11 @@ def axis(lifeline: Cell) -> Box:
     return lifeline.centre[0] - _AXIS, heading(lifeline)[3], lifeline.centre[0] + _AXIS, lifeline.box[3]
 
 
+def has_dashes(cell: Cell) -> bool:
+    """A lifeline that is cut down to its heading is only a box."""
+    return is_lifeline(cell) and cell.box[3] - heading(cell)[3] > _WIDEST_BAR
+
+
 def bars_on(lifeline: Cell, near: list[Cell]) -> Iterator[Cell]:
     """The nameless bars and crosses on its dashes, whether they were dropped into it or only lie there."""
     for cell in near:

@@ -29,7 +29,7 @@ def _constituents(sheet: Sheet, placing: Placing, ids: dict[End, str]) -> Iterat
             color=each.color,
         )
     for label in sheet.labels:
-        yield Text(id=ids[label], box=placing.box(label.box), text=label.text)
+        yield Text(id=ids[label], box=placing.box(label.box), text=label.text, is_row=label.is_row)
     for line in sheet.lines:
         yield Arrow(
             id=ids[line],
@@ -41,10 +41,16 @@ def _constituents(sheet: Sheet, placing: Placing, ids: dict[End, str]) -> Iterat
 
 
 def _links(line: Line, ids: dict[End, str]) -> Iterator[Relationship]:
-    """A line with two heads is two links."""
+    """A line with two heads is two links, unless it has marks."""
     (source, target), (at_start, at_end) = line.ends, line.heads
     if source and target and line.is_pointer:
         yield Relationship(kind=Kind.POINTER, origin=ids[source], destination=ids[target], connector=ids[line])
+    elif source and target and line.marks:
+        (start, first), (stop, last) = list(zip((source, target), line.marks, strict=True))[:: -1 if at_start else 1]
+        yield Relationship(
+            kind=Kind.LINK, origin=ids[start], destination=ids[stop], connector=ids[line], directed=any(line.heads),
+            ends=(first, last),
+        )  # fmt: skip
     elif source and target:
         for start, stop in [(source, target)] * (at_end or not at_start) + [(target, source)] * at_start:
             yield Relationship(
@@ -75,4 +81,5 @@ def graph_of(sheet: Sheet, placing: Placing | None = None) -> ParseGraph:
             *(Relationship(kind=Kind.HEAD, origin=arrow, destination=head.id) for arrow, head in heads),
             *(each for each in of_texts if each.kind is Kind.DESCRIPTOR),
         ),
+        kind=sheet.kind,
     )

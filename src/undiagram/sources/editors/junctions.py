@@ -94,7 +94,8 @@ def join_through_junctions(sheet: Sheet, junctions: set[Outline]) -> None:
         for route, heads in net.routes():
             (first, start), (last, stop) = route[0], route[-1]
             path = [point for line, side in route for point in line.path[:: -1 if side else 1]]
-            whole = replace(last, path=path, heads=heads, ends=(first.ends[start], last.ends[1 - stop]))
+            marks = (first.marks[start], last.marks[1 - stop]) if first.marks and last.marks else None
+            whole = replace(last, path=path, heads=heads, ends=(first.ends[start], last.ends[1 - stop]), marks=marks)
             ending[last].append(whole)
             for line, _ in route:
                 through[line].append(whole)

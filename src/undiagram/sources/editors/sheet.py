@@ -8,8 +8,9 @@ from functools import cached_property
 from undiagram import geometry
 from undiagram.diagram.constituents import Shape
 from undiagram.diagram.fields import Box, Point
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.notes import Note
-from undiagram.diagram.relationships import RelationshipKind
+from undiagram.diagram.relationships import LinkEnd, RelationshipKind
 
 MOST_ELEMENTS = 10_000
 MOST_CHARACTERS = 1_000_000
@@ -64,6 +65,7 @@ class Label:
     frame: Outline | None = None  # the unseen box that it is set in
     tied_to: Outline | None = None  # the one shape that it is grouped with
     note: Note | None = None
+    is_row: bool = False
 
     @property
     def named(self) -> Outline | None:
@@ -82,6 +84,7 @@ class Line:
     color: str = "#000000"
     dashed: bool = False
     is_pointer: bool = False
+    marks: tuple[LinkEnd, LinkEnd] | None = None  # where its ends show more than a direction
     id: str = ""
     note: Note | None = None
 
@@ -117,6 +120,7 @@ class Sheet:
     labels: list[Label] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     background: str = "#ffffff"
+    kind: Kind = "flow"
 
     @cached_property
     def extent(self) -> Box:

@@ -9,6 +9,7 @@ from undiagram.sources.stated.graph import NodeShape, StatedNode
 
 Size = tuple[float, float]
 
+INDENT = 10  # around a name and its rows
 _EM, _LINE_HEIGHT, _USUAL_LINE = 14, 16.5, 26  # pixels, pixels, characters
 # How much wider and higher than its padded label a shape must be to hold it.
 _GROWTH: dict[NodeShape, Size] = {
@@ -40,7 +41,14 @@ def text_size(text: str) -> Size:
     return math.ceil(_EM * max(map(_ems, [*lines, longest_word]))), _LINE_HEIGHT * len(lines)
 
 
+def row_size(row: str) -> Size:
+    return math.ceil(_EM * _ems(row or " ")), _LINE_HEIGHT
+
+
 def node_size(node: StatedNode) -> Size:
+    if node.rows:
+        widths, heights = zip(text_size(node.label), *map(row_size, node.rows), strict=True)
+        return max(widths) + 2 * INDENT, sum(heights) + 3 * INDENT
     if not node.label:
         return 24, 24
     (width, height), (wider, higher) = text_size(node.label), _GROWTH.get(node.shape, (1, 1))

@@ -16,7 +16,7 @@ from undiagram.sources.stated.graph import (
 )
 from undiagram.sources.text.flowchart_looks import BRACKETS, NAMED_SHAPES, STRING, Styles
 from undiagram.sources.text.mermaid_text import plain, settings, shown, without_emphasis
-from undiagram.sources.text.syntax import syntax_error
+from undiagram.sources.text.syntax import MermaidScanner, syntax_error
 
 _DIRECTIONS: dict[str, Direction] = {"BT": "BT", "^": "BT", "LR": "LR", ">": "LR", "RL": "RL", "<": "RL"}
 _NAME = r'(?!")(?:[^\s\[\](){}<>|;:@=~^.-]|:(?!::)|-(?![->.])|\.(?!->))++'
@@ -50,11 +50,10 @@ class _Line(NamedTuple):
     label: str
 
 
-class _Reader:
+class _Reader(MermaidScanner):
     def __init__(self, text: str) -> None:
         # Quotes around an attribute of an HTML tag do not end a label.
-        self._text = re.sub(r"<\w[^<>]*+>", lambda tag: re.sub(r'="([^"]*+)"', r"='\1'", tag[0]), text)
-        self._at = 0
+        super().__init__(re.sub(r"<\w[^<>]*+>", lambda tag: re.sub(r'="([^"]*+)"', r"='\1'", tag[0]), text))
         self._nodes: dict[str, StatedNode] = {}
         self._links: list[tuple[str, str, _Line]] = []
         self._link_ids: set[str] = set()
@@ -63,16 +62,6 @@ class _Reader:
         self._owners: dict[str, str] = {}  # of the subgraphs that mention an id, the first to end
         self._ended = 0
         self._styles = Styles()
-
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if match := pattern.match(self._text, self._at):
-            self._at = match.end()
-        return match
-
-    def _need(self, pattern: re.Pattern[str]) -> re.Match[str]:
-        if not (match := self._take(pattern)):
-            raise syntax_error("Mermaid", self._text, self._at)
-        return match
 
     def read(self) -> StatedGraph:
         direction = _DIRECTIONS.get(self._need(_OPENING)[1], "TB")

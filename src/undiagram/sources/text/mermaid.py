@@ -1,6 +1,7 @@
 """What all of Mermaid's dialects share: front matter, directives, comments and the opening word."""
 
 import re
+from collections.abc import Callable
 
 from undiagram.sources.stated.graph import StatedGraph
 
@@ -32,13 +33,23 @@ def dialect_of(source: str) -> str | None:
 
 
 def read(source: str) -> StatedGraph:
-    from undiagram.sources.text.flowchart import read_flowchart  # slow to import
+    from undiagram.sources.text import classes, entities, flowchart, sequence, states  # slow to import
     from undiagram.sources.text.mermaid_text import settings, shown
 
-    readers = dict.fromkeys(("flowchart", "flowchart-elk", "graph", "graph-elk"), read_flowchart)
-    if (dialect := dialect_of(source) or "") not in readers:
-        raise ValueError(f"it is a Mermaid {dialect[:40]}, and of Mermaid's diagrams only flowcharts are read")
+    readers: dict[str, Callable[[str], StatedGraph]] = {
+        "flowchart": flowchart.read_flowchart,
+        "graph": flowchart.read_flowchart,
+        "sequenceDiagram": sequence.SequenceReader.read,
+        "classDiagram": classes.ClassReader.read,
+        "erDiagram": entities.EntityReader.read,
+        "stateDiagram": states.StateReader.read,
+    }
+    if (dialect := re.sub("-(elk|v2)$", "", dialect_of(source) or "")) not in readers:
+        raise ValueError(
+            f"it is a Mermaid {dialect[:40]}, and only flowcharts and sequence, class, ER and state diagrams are read"
+        )
     front_matter, statements = _split(source)
     graph, comment = readers[dialect](statements), _TITLE_COMMENT.match(source)
-    graph.title = shown(comment[1]) if comment else settings(front_matter, "the front matter").get("title", "")
+    title = shown(comment[1]) if comment else settings(front_matter, "the front matter").get("title", "")
+    graph.title = graph.title or title
     return graph
