@@ -111,6 +111,18 @@ def test_greedy_search_stops_where_the_exit_model_says(size):
     )
 
 
+@pytest.mark.parametrize("selector", SELECTOR_NAMES)
+def test_no_selector_loses_links_of_a_long_chain(selector, monkeypatch):
+    monkeypatch.setattr(astar, "BUDGET", 200)  # a chain that outlasts the real one takes seconds
+    boxes = [picture((x, 0, x + 40, 40)) for x in range(0, 30_000, 100)]
+    names = [words((box.box[0], 50, box.box[2], 60)) for box in boxes]
+    lines = [arrow((box.box[2], 20), (box.box[2] + 60, 20)) for box in boxes[:-1]]
+    labels = [Candidate(Kind.LABEL, *pair, 0.98, None) for pair in zip(names, boxes, strict=True)]
+    chain = [Candidate(Kind.LINK, *boxes[n : n + 2], 0.97, line) for n, line in enumerate(lines)]
+    _, chosen = select(Proposal((30_000, 100), boxes + names + lines, labels + chain), selector, MODELS)
+    assert sum(candidate.kind is Kind.LINK for candidate in chosen) == len(lines)
+
+
 @pytest.mark.parametrize(("least_wanted", "expected"), [(0.1, [0, 1, 2]), (0.5, [0, 1])])
 def test_a_star_skips_a_well_ranked_step_that_leads_away_from_the_goal(least_wanted, expected):
     def scorer(model_name, features, _):

@@ -8,6 +8,9 @@ from undiagram.runtime.scorer import Scorer
 from undiagram.selection.partial import PartialGraph
 from undiagram.selection.table import CandidateTable
 
+_NOISE = 0.01  # in the exit model's distances
+_LIKELY = 0.7
+
 
 def grow(table: CandidateTable, order: Array) -> tuple[list[int], FeatureMatrix]:
     """The candidates that the rules allow in this order, and the graph's features before the first and after each."""
@@ -23,4 +26,7 @@ def grow(table: CandidateTable, order: Array) -> tuple[list[int], FeatureMatrix]
 
 def select(table: CandidateTable, scorer: Scorer) -> list[int]:
     added, stages = grow(table, np.arange(len(table)))
-    return added[: scorer("exit", stages, ())[:, 0].argmin()]
+    distances = scorer("exit", stages, ())[:, 0]
+    # The model cannot tell a graph that is nine tenths complete from a whole one, so there the scores decide.
+    is_as_good = (distances <= distances.min() + _NOISE) & (np.append(1, table.scores[added]) > _LIKELY)
+    return added[: np.flatnonzero(is_as_good).max(initial=distances.argmin())]
