@@ -9,8 +9,10 @@ from undiagram.detection.blobs import boxes_with_features, find_blobs
 from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.frame import Frame, on_light_background
 from undiagram.detection.ink import without_wide_margins
+from undiagram.detection.look_alikes import with_look_alikes_settled
 from undiagram.detection.neighbouring_names import cut_between_shapes
 from undiagram.detection.ocr import Ocr, typical_height
+from undiagram.detection.rereading import reread
 from undiagram.detection.text_blocks import find_blocks
 from undiagram.detection.text_lines import recognise_lines
 from undiagram.detection.tiles import Tiling, padded
@@ -73,12 +75,13 @@ class Detector:
         maps = predict_maps(self._network, frame.pixels)
 
         def recognise_at_full_size(quad: Array) -> TextLine:
-            line = self._ocr.recognise(pixels, frame.to_picture(quad))
+            line = reread(pixels, self._ocr.recognise(pixels, frame.to_picture(quad)), self._ocr.recognise)
             return replace(line, quad=frame.from_picture(line.quad))
 
         def refine(blobs: list[FoundBlob], lines: list[TextLine]) -> tuple[list[FoundBlob], list[TextLine]]:
             lines = cut_between_shapes(blobs, lines, recognise_at_full_size)
-            return with_flat_shapes(pixels, frame, self._ocr.recognise, blobs, lines)
+            blobs, lines = with_flat_shapes(pixels, frame, self._ocr.recognise, blobs, lines)
+            return blobs, with_look_alikes_settled(pixels, frame, blobs, lines)
 
         with ThreadPoolExecutor(min(max(1, cores() - 1), _MOST_OCR_THREADS)) as threads:
             lines = recognise_lines(maps, list(map(frame.from_picture, quads)), recognise_at_full_size, threads)

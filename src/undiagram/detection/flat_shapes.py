@@ -3,7 +3,6 @@
 The maps are too coarse to tell a pentagon from a circle, and both they and OCR take a lettered shape for an icon.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -12,15 +11,16 @@ import numpy as np
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.detection.frame import Frame
+from undiagram.detection.look_alikes import BARS, RINGS
+from undiagram.detection.rereading import Recogniser
 from undiagram.drawing.parts import FoundBlob, TextLine
 from undiagram.geometry import Array, Box
 
 _SAME_COLOUR = 40
 _LONGEST_SIDE = 160  # pixels; a larger shape is sampled
 _LONGEST_TAG = 3  # characters
-_ICON_LIKE_CHARACTERS = set("iIl1oO0xX")  # what OCR takes information signs, rings and crosses for
-
-Recogniser = Callable[[Array, Array], TextLine]  # takes pixels and a quad in them
+_ICON_LIKE_CHARACTERS = BARS | RINGS | set("ixX")  # what OCR takes information signs, rings and crosses for
+_TALLEST_LETTER = 20  # pixels in the frame
 
 
 @dataclass(frozen=True)
@@ -78,17 +78,31 @@ def _traced(pixels: Array, box: Box) -> _Tracing | None:
     return _Tracing(crop, np.array((x0, y0)), step, corners, is_round, ink) if len(corners) > 2 else None
 
 
-def _tag(tracing: _Tracing, frame: Frame, recognise: Recogniser) -> TextLine | None:
-    """The few characters that are all the ink in a shape."""
+def _tag(blob: FoundBlob, tracing: _Tracing, frame: Frame, recognise: Recogniser, circles: Array) -> TextLine | None:
+    """The line of text that is all the ink in a shape. ``circles`` are the sizes of the diagram's ellipses."""
     if not tracing.ink:
         return None
-    height = geometry.size(tracing.ink)[1]
+    width, height = geometry.size(tracing.ink)
+    if is_turned := height > max(1.8 * width, _TALLEST_LETTER / (tracing.step * frame.scale[1])):
+        height = width
     line = recognise(tracing.pixels, geometry.corners(geometry.grown(tracing.ink, 0.3 * height)))
-    is_plain = line.text.isascii() and line.text.isalnum() and not set(line.text) <= _ICON_LIKE_CHARACTERS
-    if not is_plain or len(line.text) > _LONGEST_TAG or line.score < 0.9:
-        return None
-    quad = geometry.corners(geometry.grown(tracing.ink, 0.1 * height))
-    return replace(line, quad=frame.from_picture(tracing.to_picture(quad)))
+    if set(line.text) <= _ICON_LIKE_CHARACTERS:
+        # A sign fills its shape, and a letter does not. A lone bar or ring shares its score with its look-alikes.
+        is_small = height * tracing.step * frame.scale[1] < min(_TALLEST_LETTER, 0.55 * min(geometry.size(blob.box)))
+        # The detector takes an O in a circle for an icon, but its neighbours show what it is.
+        is_shape = blob.kind == "shape" or (np.abs(circles / geometry.size(blob.box) - 1).max(1) < 0.12).sum() > 1
+        is_text = is_small and not is_turned and is_shape and blob.shape != "diamond"
+        is_text = is_text and line.score > (0.3 if line.text in BARS | RINGS else 0.9)
+    elif len(line.text) > _LONGEST_TAG:
+        is_text = blob.kind == "shape" and line.score > 0.95 and any(map(str.isalpha, line.text))
+    else:
+        is_text = line.text.isascii() and line.text.isalnum() and line.score >= 0.9
+    quad = frame.from_picture(tracing.to_picture(geometry.inset(line.quad, 0.2 * height)))
+    return replace(line, quad=quad) if is_text else None
+
+
+def _is_the_shape_itself(line: TextLine, blob: FoundBlob) -> bool:
+    return line.text in RINGS and min(line.size) > 0.6 * min(geometry.size(blob.box))
 
 
 def _as_shape(blob: FoundBlob, tracing: _Tracing, frame: Frame) -> FoundBlob:
@@ -114,18 +128,23 @@ def with_flat_shapes(
 ) -> tuple[list[FoundBlob], list[TextLine]]:
     """The blobs with exact outlines where they have them, and the lines with the tags in those blobs."""
     nearby, refined, tags, replaced = BoxIndex([line.box for line in lines]), [], [], set[TextLine]()
+    circles = np.reshape([geometry.size(blob.box) for blob in blobs if blob.shape == "ellipse"], (-1, 2))
     for blob in blobs:
         near = (lines[index] for index in nearby.near(blob.box, 0))
         held = [line for line in near if geometry.share_inside(line.box, blob.box) > 0.5]
         # A short line that fills the blob is OCR taking the shape itself for a character.
         is_named = any(geometry.area(line.box) < 0.25 * geometry.area(blob.box) for line in held)
         is_named = is_named or sum(len(line.text) for line in held) > _LONGEST_TAG
-        is_oblong = max(geometry.size(blob.box)) > 1.5 * min(geometry.size(blob.box))
-        is_settled = blob.kind == "container" or (is_named and is_oblong and blob.shape in ("rectangle", "rounded"))
+        width, height = geometry.size(blob.box)
+        is_tall = height > 1.5 * width  # its name may be turned, and the text finder often has only a part of that
+        is_wide_box = width > 1.5 * height and blob.shape in ("rectangle", "rounded")
+        is_settled = blob.kind == "container" or (is_named and is_wide_box)
         tracing = None if is_settled else _traced(pixels, geometry.bounds(frame.to_picture(geometry.corners(blob.box))))
-        if tracing and not is_named and (tag := _tag(tracing, frame, recognise)):
+        tag = _tag(blob, tracing, frame, recognise, circles) if tracing and (is_tall or not is_named) else None
+        if tag and (not is_named or len(tag.text) > sum(len(line.text) for line in held)):
             tags.append(tag)
             replaced.update(held)
             is_named = True
+        replaced.update(line for line in held if _is_the_shape_itself(line, blob))
         refined.append(_as_shape(blob, tracing, frame) if tracing and (is_named or blob.kind == "shape") else blob)
     return refined, [line for line in lines if line not in replaced] + tags

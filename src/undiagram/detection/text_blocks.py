@@ -81,6 +81,21 @@ def _connected(lines: list[TextLine], joins: list[tuple[TextLine, TextLine]]) ->
     return blocks
 
 
+def _columns(lines: list[TextLine]) -> list[list[TextLine]]:
+    """Captions that stand close side by side have a gap between them in every row, which a paragraph has not."""
+    ordered = sorted(lines, key=lambda line: line.box[0])
+    for count in range(2, len(lines) - 1):
+        sides = ordered[:count], ordered[count:]
+        left, right = (geometry.union(line.box for line in side) for side in sides)
+        height = lines[0].size[1]
+        are_columns = all(
+            geometry.size(box)[0] > 2.5 * height and geometry.size(box)[1] > 1.6 * height for box in (left, right)
+        )
+        if are_columns and left[2] < right[0] + 0.2 * height:
+            return [sides[0], *_columns(sides[1])]
+    return [lines]
+
+
 def find_blocks(maps: Maps, lines: list[TextLine], blobs: list[FoundBlob], scorer: Scorer) -> list[FoundText]:
     shapes = [blob.box for blob in blobs if blob.kind == "shape"]
     around, nearby = BoxIndex(shapes), BoxIndex([line.box for line in lines])
@@ -100,4 +115,6 @@ def find_blocks(maps: Maps, lines: list[TextLine], blobs: list[FoundBlob], score
                 rows.append(_pair_features(maps, first, second, gaps) | sharing)
     scores = scorer("join", FeatureMatrix.from_rows(rows), pairs)[:, 0] if pairs else np.zeros(0)
     joins = [pair for pair, score in zip(pairs, scores, strict=True) if score > 0.5]
-    return [_block(maps, members) for members in _connected(lines, joins)]
+    # In a shape, columns are a table's, and their rows belong together.
+    groups = (([group] if holders[group[0]] else _columns(group)) for group in _connected(lines, joins))
+    return [_block(maps, members) for columns in groups for members in columns]
