@@ -1,0 +1,101 @@
+"""A hierarchy: each line without a head runs from the parent to the child."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from undiagram import geometry
+from undiagram.diagram.constituents import Arrow, Blob, Text
+from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.relationships import RelationshipKind
+from undiagram.geometry import Box
+from undiagram.linking.joining.nearby import components
+
+_T = TypeVar("_T", bound=Hashable)
+_NEARLY_ALL = 0.95
+# The ways in which a tree grows, the commonest first, each with the share of its lines that must run that way.
+_DIRECTIONS = {(0, 1): 0.8, (1, 0): 0.8, (0, -1): _NEARLY_ALL, (-1, 0): _NEARLY_ALL}
+
+
+def neighbours_in(pairs: Iterable[tuple[_T, _T]]) -> dict[_T, list[_T]]:
+    neighbours = defaultdict(list)
+    for first, second in pairs:
+        neighbours[first].append(second)
+        neighbours[second].append(first)
+    return dict(neighbours)
+
+
+def depths_from(root: _T, neighbours: dict[_T, list[_T]]) -> dict[_T, int]:
+    """In order of depth."""
+    depths = {root: 0}
+    for here in (queue := [root]):
+        for there in neighbours[here]:
+            if there not in depths:
+                depths[there] = depths[here] + 1
+                queue.append(there)
+    return depths
+
+
+def _middle(members: list[str], neighbours: dict[str, list[str]]) -> str:
+    """The deepest node that has more than half of the tree at or below it, so that no branch of it has."""
+    depths, sizes = depths_from(members[0], neighbours), dict.fromkeys(members, 1)
+    for node in reversed(depths):
+        if 2 * sizes[node] > len(members):
+            break
+        sizes[next(other for other in neighbours[node] if depths[other] < depths[node])] += sizes[node]
+    return node
+
+
+def root_of(members: list[str], neighbours: dict[str, list[str]], boxes: dict[str, Box]) -> tuple[str, float]:
+    """From where the nodes stand, with the share of the lines that then lead away from it."""
+    centres = {node: geometry.centre(boxes[node]).tolist() for node in members}
+
+    def fit(root: str, places: dict[str, float], least_step: float = 0) -> tuple[float, int]:
+        depths = depths_from(root, neighbours)
+        steps = [places[b] - places[a] for a in members for b in neighbours[a] if depths[b] > depths[a]]
+        return sum(step > least_step for step in steps) / max(1, len(steps)), -sum(depths.values())
+
+    least_step, fits = float(np.median([min(geometry.size(boxes[node])) for node in members])) / 2, []
+    for (across, down), least in _DIRECTIONS.items():
+        places = {node: x * across + y * down for node, (x, y) in centres.items()}
+        found = fit(root := min(members, key=places.__getitem__), places, least_step)
+        if found[0] >= (least if len(neighbours[root]) > 1 else _NEARLY_ALL):  # any leaf of a mind map fits fairly
+            fits.append((found, root))
+    if not fits:  # a mind map grows every way, from its middle or its largest node
+        forks = [node for node in members if len(neighbours[node]) > 1] or members
+        for root in (_middle(members, neighbours), max(forks, key=lambda node: geometry.area(boxes[node]))):
+            x0, y0 = centres[root]
+            fits.append((fit(root, {node: np.hypot(x - x0, y - y0) for node, (x, y) in centres.items()}), root))
+    (share, _), root = max(fits, key=lambda each: each[0])
+    return root, share
+
+
+def parents_first(graph: ParseGraph) -> ParseGraph:
+    """An arrow keeps its direction, and tells which node is no root."""
+    links = [r for r in graph.relationships if r.kind is RelationshipKind.LINK]
+    if all(link.directed for link in links):
+        return graph
+    boxes = {c.id: c.box for c in graph.constituents if isinstance(c, Blob | Text)}
+    neighbours = neighbours_in(pairs := [(link.origin, str(link.destination)) for link in links])
+    targets, depths = {link.destination for link in links if link.directed}, dict[str | None, int]()
+    for members in components(neighbours, pairs):
+        if (root := root_of(members, neighbours, boxes)[0]) in targets:
+            root = next((node for node in depths_from(root, neighbours) if node not in targets), root)
+        depths.update(depths_from(root, neighbours).items())
+    turned = {link for link in links if not link.directed and depths[link.origin] > depths[link.destination]}
+    lines = {link.connector for link in turned}
+    return replace(
+        graph,
+        constituents=tuple(
+            replace(c, path=c.path[::-1]) if isinstance(c, Arrow) and c.id in lines else c for c in graph.constituents
+        ),
+        relationships=tuple(
+            replace(r, origin=str(r.destination), destination=r.origin, ends=r.ends and (r.ends[1], r.ends[0]))
+            if r in turned
+            else r
+            for r in graph.relationships
+        ),
+    )
