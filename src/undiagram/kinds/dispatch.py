@@ -4,11 +4,16 @@ from collections.abc import Callable
 
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.kinds import state
 from undiagram.kinds.evidence import Evidence
+from undiagram.kinds.process import reader as process
 from undiagram.kinds.revision import as_kind
 
 # A kind without a reader keeps the boxes and arrows of the evidence.
-_READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {}
+_READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
+    "process": process.read,
+    "state": state.read,
+}
 
 
 def read(evidence: Evidence, kind: Kind | None = None) -> ParseGraph:

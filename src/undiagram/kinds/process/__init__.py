@@ -1,0 +1,1 @@
+"""Reads BPMN and other diagrams with swim lanes."""
