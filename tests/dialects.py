@@ -1,4 +1,6 @@
-"""A Mermaid source of each dialect."""
+"""A Mermaid source of each dialect, and flowcharts that stand for a process and a tree."""
+
+import undiagram
 
 SEQUENCE = """\
 sequenceDiagram
@@ -88,3 +90,30 @@ stateDiagram-v2
     Busy --> [*]
 """
 DIALECTS = {"sequence": SEQUENCE, "class": CLASSES, "er": ENTITIES, "state": STATES}
+LANES = """\
+flowchart LR
+    subgraph Sales
+        got((Order received)) --> check[Check stock] --> ok{" "}
+        reject[Reject order]
+    end
+    subgraph Manager
+        approve[Approve order]
+    end
+    subgraph Warehouse
+        pack[Pack goods]
+        ship[Ship goods]
+    end
+    ok -->|in stock| approve --> pack --> ship
+    ok -->|sold out| reject
+"""
+ORG_CHART = """\
+flowchart TD
+    CEO --- CTO & CFO
+    CTO --- Architect & qa[QA Lead]
+    qa --- Tester
+    CFO --- Accountant
+"""
+
+
+def read(source, kind=None):
+    return undiagram.parse(source.encode(), kind=kind)

@@ -4,16 +4,12 @@ import random
 from contextlib import suppress
 
 import pytest
-from dialects import CLASSES, DIALECTS, ENTITIES, SEQUENCE, STATES
+from dialects import CLASSES, DIALECTS, ENTITIES, SEQUENCE, STATES, read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mermaid_details import by_mermaid, details, differences, frames_of
 
 import undiagram
-
-
-def read(source):
-    return undiagram.parse(source.encode())
 
 
 def test_they_are_read_as_mermaid_reads_them():

@@ -29,6 +29,7 @@ _LOOKALIKES = str.maketrans("01l|5", "oiiis")
 _STOP_WORDS = frozenset(
     "a an the of and or in on at to for from with by is are be it its this that as stage phase step".split()
 )
+_F_PLURAL = re.compile(r"(?:^li|kni|wi|wol|cal|hal|el|lea|loa|hoo|thie|scar|dwar)ves$")
 MATCH_THRESHOLD = 0.6  # the least similarity at which a phrase matches a name
 
 
@@ -40,6 +41,8 @@ def normalised(token: str) -> str:
     word = _SPELLINGS.get(word, word).replace("♯", "#")
     if not (any(map(str.isalnum, word)) or _OPERATORS.issuperset(word)):
         return ""
+    if word.endswith("ves") and not _F_PLURAL.search(word):
+        return word[:-1]  # as in "approves" and "valves", which the library would end in f
     return singularize(word) if len(word) > 3 and word.isalpha() else word
 
 

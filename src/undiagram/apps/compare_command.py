@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def _spelled(link: "Link") -> str:
-    course = f"{link.source or '(unnamed)'} {'->' if link.directed else '--'} {link.target or '(unnamed)'}"
+    at_source, at_target = (end and f"[{end}]" for end in (link.source_end, link.target_end))
+    line = f"{at_source}{'->' if link.directed else '--'}{at_target}"
+    course = f"{link.source or '(unnamed)'} {line} {link.target or '(unnamed)'}"
     return course + f" ({link.label})" * bool(link.label)
 
 
@@ -26,9 +28,14 @@ def _as_text(found: "Comparison") -> str:
         *(f"missing node: {name or '(unnamed)'}" for name in found.missing_nodes),
         *(f"extra node: {name or '(unnamed)'}" for name in found.extra_nodes),
         *(f"respelled: {first} is now {second}" for first, second in found.respelled),
-        *(f"{kind}: {_spelled(link)}" for kind in ("missing", "extra", "reversed") for link in getattr(found, kind)),
-        *(f"relabelled: {_spelled(first)} is now {_spelled(second)}" for first, second in found.relabelled),
+        *(f"missing row: {name}: {row}" for name, row in found.missing_rows),
+        *(f"extra row: {name}: {row}" for name, row in found.extra_rows),
+        *(f"moved: {name or '(unnamed)'} from {a or 'no lane'} to {b or 'no lane'}" for name, a, b in found.moved),
     ]
+    for kind in ("missing", "extra", "reversed", "reordered"):
+        lines += [f"{kind}: {_spelled(link)}" for link in getattr(found, kind)]
+    for kind in ("relabelled", "remarked"):
+        lines += [f"{kind}: {_spelled(first)} is now {_spelled(second)}" for first, second in getattr(found, kind)]
     return "".join(f"{one_line(line)}\n" for line in lines)
 
 

@@ -7,7 +7,7 @@ from undiagram.diagram.constituents import Arrow, Blob, Text
 from undiagram.diagram.fields import Point
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.formats import svg
-from undiagram.search.comparison import Alignment, NumberedLink
+from undiagram.search.comparison import Alignment, Link, NumberedLink
 from undiagram.search.spellings import spelling
 from undiagram.sources.stated.assembly import laid_out
 from undiagram.sources.stated.graph import StatedGraph, StatedLink, StatedNode
@@ -15,26 +15,46 @@ from undiagram.sources.stated.graph import StatedGraph, StatedLink, StatedNode
 _SAME, _MISSING, _EXTRA, _CHANGED = "#777777", "#d55e00", "#009e73", "#0072b2"
 
 
+def _changes_inside(found: Alignment, number: int) -> list[str]:
+    missing, extra = found.rows.get(number, ((), ()))
+    lanes = [" → ".join(lane or "(no lane)" for lane in found.lanes[number])] if number in found.lanes else []
+    return [*(f"missing: {row}" for row in missing), *(f"extra: {row}" for row in extra), *lanes]
+
+
 def _nodes(found: Alignment) -> Iterator[tuple[int, StatedNode]]:
     for number, node in enumerate(found.first.nodes):
+        rows = _changes_inside(found, number)
         if number not in found.nodes:
             yield number, StatedNode(label=f"missing: {node.name}", color=_MISSING)
         elif spelling(other := found.second.nodes[found.nodes[number]].name) != spelling(node.name):
-            yield number, StatedNode(label=f"{node.name} → {other}", color=_CHANGED)
+            yield number, StatedNode(label=f"{node.name} → {other}", rows=rows, color=_CHANGED)
         else:
-            yield number, StatedNode(label=node.name, color=_SAME)
+            yield number, StatedNode(label=node.name, rows=rows, color=_CHANGED if rows else _SAME)
     for number, node in zip(found.numbers, found.second.nodes, strict=True):
         if number < 0:
             yield number, StatedNode(label=f"extra: {node.name}", color=_EXTRA)
 
 
+def _ends(link: Link, is_turned: bool = False) -> str:
+    ends = [link.source_end or "none", link.target_end or ("arrow" if link.directed else "none")]
+    return "/".join(ends[::-1] if is_turned else ends)
+
+
 def _links(found: Alignment) -> Iterator[tuple[NumberedLink, str, str]]:
     """Each with its text and its colour. A reversed link is drawn as the second diagram has it."""
-    yield from ((own, own.link.label, _SAME) for own, _ in found.same)
+    reordered = set(found.reordered)
+    yield from ((own, own.link.label, _SAME) for own, _ in found.same if own not in reordered)
+    for own, other in found.remarked:
+        yield own, f"{_ends(own.link)} → {_ends(other.link, own.ends != other.ends)}", _CHANGED
     for own, other in found.relabelled:
         yield own, f"{own.link.label or '(no label)'} → {other.link.label or '(no label)'}", _CHANGED
     turned = [other for _, other in found.reversed]
-    kinds = (("reversed", turned, _CHANGED), ("missing", found.missing, _MISSING), ("extra", found.extra, _EXTRA))
+    kinds = (
+        ("reversed", turned, _CHANGED),
+        ("reordered", found.reordered, _CHANGED),
+        ("missing", found.missing, _MISSING),
+        ("extra", found.extra, _EXTRA),
+    )
     for kind, links, colour in kinds:
         yield from ((each, ": ".join(filter(None, (kind, each.link.label))), colour) for each in links)
 

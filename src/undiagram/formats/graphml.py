@@ -1,6 +1,7 @@
 """GraphML, whose attributes hold only single values."""
 
 import io
+from collections import Counter
 from typing import Any
 
 import networkx
@@ -27,7 +28,10 @@ def render(graph: ParseGraph) -> str:
         attributes["group_label"] = group_labels.get(attributes["group"])
         attributes["rows"] = "; ".join(attributes["rows"]) or None
         _flatten(attributes)
-    for number, (_, _, attributes) in enumerate(network.edges(data=True)):
+    parallel = Counter[tuple[str, str]]()
+    for number, edge in enumerate(graph.edges):  # the file groups edges by source, so only the ids keep their order
+        attributes = network.edges[edge.source, edge.target, parallel[edge.source, edge.target]]
+        parallel[edge.source, edge.target] += 1
         attributes["id"] = f"e{number}"
         for pair, name in _PAIRS.items():
             for end, value in zip(("source", "target"), attributes.pop(pair), strict=True):

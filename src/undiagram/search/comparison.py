@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from scipy.optimize import linear_sum_assignment
 
 from undiagram.errors import InputError
-from undiagram.search import meanings
+from undiagram.search import details, meanings
 from undiagram.search.correspondence import Similarity, correspond
 from undiagram.search.plain_graphs import PlainGraph
 from undiagram.search.spellings import by_spelling, spelling
@@ -17,12 +17,14 @@ MOST_NODES = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Link:
-    """An edge, by the names at its ends."""
+    """An edge, by the names at its ends. ``source_end`` is what is drawn there besides a plain head, as in "many"."""
 
     source: str
     target: str
     label: str
     directed: bool
+    source_end: str = ""
+    target_end: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,11 @@ class Comparison:
     missing_nodes: tuple[str, ...]
     extra_nodes: tuple[str, ...]
     respelled: tuple[tuple[str, str], ...]  # names that were matched despite different spelling
+    remarked: tuple[tuple[Link, Link], ...] = ()  # links with other markers or multiplicities
+    reordered: tuple[Link, ...] = ()  # messages that the second has at another place in the order
+    missing_rows: tuple[tuple[str, str], ...] = ()  # each is a node that both have, and a row of it
+    extra_rows: tuple[tuple[str, str], ...] = ()
+    moved: tuple[tuple[str, str, str], ...] = ()  # a node, its lane in the first, and its lane in the second
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +53,30 @@ class NumberedLink:
     link: Link
 
     def endpoints(self) -> Hashable:
-        return self.ends if self.link.directed else frozenset(self.ends)
+        marked = (self.ends[0], self.link.source_end), (self.ends[1], self.link.target_end)
+        return marked if self.link.directed else frozenset(marked)
+
+    def key(self) -> Hashable:
+        return self.endpoints(), spelling(self.link.label)
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.link.source_end or self.link.target_end)
 
 
 Pairs = list[tuple[NumberedLink, NumberedLink]]
 
 
-def _numbered_links(graph: PlainGraph, numbers: Sequence[int]) -> list[NumberedLink]:
+def _numbered_links(graph: PlainGraph, numbers: Sequence[int], end_fields: frozenset[str]) -> list[NumberedLink]:
     nodes = {node.id: (number, node.name) for node, number in zip(graph.nodes, numbers, strict=True)}
     numbered = []
     for edge in graph.edges:
         (start, source), (end, target) = nodes[edge.source], nodes[edge.target]
-        link = Link(source=source, target=target, label=edge.label or "", directed=edge.directed)
+        at_source, at_target = details.end_words(edge, graph.kind, end_fields)
+        link = Link(
+            source=source, target=target, label=edge.label or "", directed=details.leads(edge, graph.kind),
+            source_end=at_source, target_end=at_target,
+        )  # fmt: skip
         numbered.append(NumberedLink((start, end), link))
     return numbered
 
@@ -85,6 +104,25 @@ def _take_matching(
     return _taken(list(pairs.items()), ours, theirs)
 
 
+def _take_remarked(ours: list[NumberedLink], theirs: list[NumberedLink]) -> Pairs:
+    """The links between the same two nodes, of which at least one has a marker."""
+    pairs = Pairs()
+    for are_marked in ((True, True), (True, False), (False, True)):
+        sides = (
+            [each for each in side if each.is_marked == is_]
+            for side, is_ in zip((ours, theirs), are_marked, strict=True)
+        )
+        pairs += _taken(_take_matching(next(sides), next(sides), lambda each: frozenset(each.ends)), ours, theirs)
+    return pairs
+
+
+def _reordered(ours: Sequence[NumberedLink], theirs: Sequence[NumberedLink], pairs: Pairs) -> list[NumberedLink]:
+    """Any of several equal messages may stand for another, so the order is that of their keys."""
+    as_ours = {other.key(): own.key() for own, other in pairs}
+    keys = {other: as_ours.get(other.key()) for other in theirs} | {other: own.key() for own, other in pairs}
+    return [ours[place] for place in details.out_of_order([own.key() for own in ours], list(keys.values()))]
+
+
 def _f1(shared: int, total: int) -> float:
     return 2 * shared / total if total else 1.0
 
@@ -106,12 +144,21 @@ class Alignment:
         self.first, self.second, self.nodes = first, second, correspond(first, second, similarity)
         partners = {theirs: ours for ours, theirs in self.nodes.items()}
         self.numbers = [partners.get(number, -1 - number) for number in range(len(second.nodes))]  # of the second's
-        sides = _numbered_links(first, range(len(first.nodes))), _numbered_links(second, self.numbers)
-        self.same = _take_matching(*sides, lambda numbered: (numbered.endpoints(), spelling(numbered.link.label)))
+        fields = details.stated_end_fields(first)
+        ours = _numbered_links(first, range(len(first.nodes)), fields)
+        theirs = _numbered_links(second, self.numbers, fields)
+        sides = list(ours), list(theirs)
+        self.same = _take_matching(*sides, NumberedLink.key)
         self.same += _taken(self._similarly_labelled(*sides, similarity), *sides)
         self.relabelled = _take_matching(*sides, NumberedLink.endpoints)
         self.reversed = _take_matching(*sides, NumberedLink.endpoints, is_reversed=True)
+        self.remarked = _take_remarked(*sides)
         self.missing, self.extra = sides
+        self._matching = self.same + self.relabelled * _leaves_labels_open(first, second)
+        has_an_order = (first.kind or second.kind) == "sequence"
+        self.reordered = _reordered(ours, theirs, self._matching) if has_an_order else []
+        self._details = details.NodeDetails(first, second, self.nodes, similarity)
+        self.rows, self.lanes = self._details.rows(), self._details.lanes()
 
     def _similarly_labelled(
         self, ours: list[NumberedLink], theirs: list[NumberedLink], similarity: Similarity
@@ -130,13 +177,22 @@ class Alignment:
             pairs += [(own[row], others[column]) for row, column in best if scores[row, column]]
         return pairs
 
+    def _node_f1(self) -> float:
+        """A row counts as much as a node. A node in another lane does not match."""
+        nodes = [*self.first.nodes, *self.second.nodes]
+        rows = sum(len(node.rows or ()) for node in nodes) * self._details.has_rows
+        shared = sum(len(self.first.nodes[own].rows or ()) - len(missing) for own, (missing, _) in self.rows.items())
+        return _f1(len(self.nodes) - len(self.lanes) + shared, len(nodes) + rows)
+
+    def _named_rows(self, side: int) -> tuple[tuple[str, str], ...]:
+        return tuple((self.first.nodes[own].name, row) for own, rows in self.rows.items() for row in rows[side])
+
     def comparison(self) -> Comparison:
         first, second = self.first, self.second
         names = [(first.nodes[a].name, second.nodes[b].name) for a, b in sorted(self.nodes.items())]
-        shared = len(self.same) + len(self.relabelled) * _leaves_labels_open(first, second)
         return Comparison(
-            node_f1=_f1(len(names), len(first.nodes) + len(second.nodes)),
-            link_f1=_f1(shared, len(first.edges) + len(second.edges)),
+            node_f1=self._node_f1(),
+            link_f1=_f1(len(self._matching) - len(self.reordered), len(first.edges) + len(second.edges)),
             missing=tuple(numbered.link for numbered in self.missing),
             extra=tuple(numbered.link for numbered in self.extra),
             reversed=tuple(own.link for own, _ in self.reversed),
@@ -144,6 +200,11 @@ class Alignment:
             missing_nodes=tuple(node.name for number, node in enumerate(first.nodes) if number not in self.nodes),
             extra_nodes=tuple(node.name for node, number in zip(second.nodes, self.numbers, strict=True) if number < 0),
             respelled=tuple((a, b) for a, b in names if spelling(a) != spelling(b)),
+            remarked=tuple((own.link, other.link) for own, other in self.remarked),
+            reordered=tuple(own.link for own in self.reordered),
+            missing_rows=self._named_rows(0),
+            extra_rows=self._named_rows(1),
+            moved=tuple((first.nodes[own].name, *lanes) for own, lanes in self.lanes.items()),
         )
 
 

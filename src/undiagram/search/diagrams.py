@@ -5,24 +5,18 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from undiagram.diagram.constituents import Arrow, Blob, Text
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
-from undiagram.search.space import Axis, Vector, link_axes, words_of
+from undiagram.search.kind_features import kind_features
+from undiagram.search.space import Axis, Feature, Vector, link_axes, words_of
 
 _HUES = {15: "red", 42: "orange", 70: "yellow", 170: "green", 255: "blue", 300: "purple", 345: "pink", 361: "red"}
 _BY_CORNERS = {3: "triangle", 5: "pentagon"}
 _WHEN_AS_WIDE_AS_HIGH = {"rectangle": "square", "rounded": "square", "ellipse": "circle"}
 _UNDIRECTED_WEIGHT = 0.7  # of a link, in each direction
 _MOST_MATCHES = 5
-
-
-class Feature(NamedTuple):
-    axis: Axis
-    value: float
-    part: str  # the text, link or appearance that gives it
 
 
 def colour_name(colour: str) -> str:
@@ -78,6 +72,7 @@ def features(graph: ParseGraph) -> Iterator[Feature]:
         if edge.directed:
             yield from (Feature(("leaves", word), strength / 2, link) for word in source)
             yield from (Feature(("enters", word), strength / 2, link) for word in target)
+    yield from kind_features(graph)
 
 
 def embed_diagram(graph: ParseGraph) -> Vector:

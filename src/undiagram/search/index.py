@@ -15,6 +15,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.errors import InputError
 from undiagram.search import slips, space, store
 from undiagram.search.diagrams import best_matches, embed_diagram
+from undiagram.search.query_relations import held_together
 from undiagram.search.sentences import embed_sentence
 
 LONGEST_QUERY = 2000
@@ -127,6 +128,7 @@ class Index:
                 vector[axis] *= self._idf(alternatives.get(axis, [axis]))
             # The cosine, times a constant that gives about 1 to a diagram with all that is asked for.
             scales = sum(max(0, weight) for weight in vector.values()) * np.hypot(self._lengths / space.BIAS, 1)
+            vector |= held_together(vector)
         else:
             raise TypeError(f"expected a string or a Diagram, not {type(query).__name__}")
         scores = self._dot_products(vector, alternatives) / np.maximum(scales, 1e-9)

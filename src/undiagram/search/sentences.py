@@ -3,6 +3,7 @@
 from undiagram.search import query_words
 from undiagram.search.query_appearance import appearance
 from undiagram.search.query_links import links
+from undiagram.search.query_relations import relation
 from undiagram.search.space import Vector, words_of
 
 _LINK_NAME_WEIGHT = 0.3  # the weight of its names, so that a diagram with the link beats one with only those
@@ -10,6 +11,8 @@ _VOCABULARY_WEIGHT = 0.4  # a word of the vocabulary may still be on the picture
 
 
 def embed_sentence(text: str) -> Vector:
+    if named := relation(text):
+        return named
     words, vector = query_words.split(text), Vector()
     linked, seen = list(links(words)), list(appearance(words))
     for axis, weight in (*linked, *seen):

@@ -15,7 +15,7 @@ Counts = Callable[[Sequence[Axis]], list[int]]  # how many diagrams have each ax
 _WEIGHT = 0.6  # of a match with a slip, where an exact one has 1
 _SHORTEST, _LONGEST = 5, 30  # letters; a word that no diagram has may be one shorter
 _MOST_WORDS, _MOST_SPELLINGS = 12, 6
-_OF_WORDS = ("word", "link", "leaves", "enters")
+_OF_WORDS = ("word", "link", "leaves", "enters", "inherits", "part", "many", "under")
 
 
 def _one_edit_away(word: str) -> Iterator[str]:

@@ -7,13 +7,14 @@ the tensor product of the words at its two ends, so it differs from its reverse,
 import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from undiagram.words import TOKEN, normalised, ocr_folded, phrase
 
-VERSION = 2  # raise it whenever a diagram's vector changes; an index then recomputes its vectors
+VERSION = 3  # raise it whenever a diagram's vector changes; an index then recomputes its vectors
 Axis = tuple[str, ...]
 Vector = dict[Axis, float]
 
@@ -25,6 +26,12 @@ _WORDS_OF_AN_END = 6
 _WIDTH, _COPIES = 1024, 4
 
 
+class Feature(NamedTuple):
+    axis: Axis
+    value: float
+    part: str  # the text, link or appearance that gives it
+
+
 def words_of(text: str) -> list[str]:
     """Normalised: no case, plurals, stop words or characters that OCR confuses. A lone letter is a name."""
     content_words = phrase(text).words
@@ -32,8 +39,12 @@ def words_of(text: str) -> list[str]:
     return list(dict.fromkeys(word if word.isdigit() else ocr_folded(word) for word in (*content_words, *words)))
 
 
+def pair_axes(name: str, first: Sequence[str], second: Sequence[str]) -> Iterator[Axis]:
+    return ((name, a, b) for a in first[:_WORDS_OF_AN_END] for b in second[:_WORDS_OF_AN_END])
+
+
 def link_axes(source: Sequence[str], target: Sequence[str]) -> Iterator[Axis]:
-    return (("link", a, b) for a in source[:_WORDS_OF_AN_END] for b in target[:_WORDS_OF_AN_END])
+    return pair_axes("link", source, target)
 
 
 def with_bias(vector: Vector) -> Vector:

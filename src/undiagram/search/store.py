@@ -12,7 +12,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.errors import InputError
 from undiagram.formats import dpg
 from undiagram.search import space
-from undiagram.search.diagrams import Feature, embed_diagram, features
+from undiagram.search.diagrams import embed_diagram, features
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"undi")
@@ -104,7 +104,7 @@ class Store:
     def _recomputed_vector(self, key: Key) -> tuple[bytes, bytes]:
         return _packed_vector(_unpacked(self._packed_graph(key)))
 
-    def features(self, key: Key) -> tuple[Feature, ...]:
+    def features(self, key: Key) -> tuple[space.Feature, ...]:
         """Raises a KeyError if that diagram has been dropped."""
         return tuple(features(_unpacked(self._packed_graph(key))))
 

@@ -11,6 +11,7 @@ import networkx
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.errors import InputError
 from undiagram.search.comparison import Link
+from undiagram.search.details import end_words
 from undiagram.search.spellings import spelling
 
 _END = ("end",)  # no node's id
@@ -31,9 +32,11 @@ class Walks:
         self._network.add_nodes_from(names)
         for number, edge in enumerate(graph.edges):
             for a, b in [(edge.source, edge.target), (edge.target, edge.source)][: 1 if edge.directed else 2]:
+                at_a, at_b = end_words(edge, graph.kind)[:: 1 if a == edge.source else -1]
                 step = Step(
-                    source=names[a], target=names[b], label=edge.label, directed=edge.directed, source_id=a, target_id=b
-                )
+                    source=names[a], target=names[b], label=edge.label, directed=edge.directed,
+                    source_id=a, target_id=b, source_end=at_a, target_end=at_b,
+                )  # fmt: skip
                 self._network.add_edge(a, b, number, step=step)
 
     def _id(self, name: str) -> str:

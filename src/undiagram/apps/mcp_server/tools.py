@@ -178,7 +178,7 @@ class Tools:
         return dict(json.loads(as_json(answer))) | ({"damage": one_line(damage[0])} if damage else {})
 
     def compare(self, first: _File, second: _File) -> Compared:
-        """Tell how two diagrams differ in nodes and links, whatever their layout and style.
+        """Tell how two diagrams differ in nodes, links, rows, markers, lanes and message order, whatever their layout.
 
         Each is a file that parse takes, a .graphml file, or a .json file such as
         {"nodes": [{"id": "A"}, {"id": "B"}], "edges": [{"source": "A", "target": "B"}]}. `node_f1` and `link_f1`
