@@ -8,10 +8,12 @@ from undiagram.kinds import state
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.process import reader as process
 from undiagram.kinds.revision import as_kind
+from undiagram.kinds.sequence import reader as sequence
 
 # A kind without a reader keeps the boxes and arrows of the evidence.
 _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
     "process": process.read,
+    "sequence": sequence.read,
     "state": state.read,
 }
 

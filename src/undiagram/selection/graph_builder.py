@@ -10,6 +10,7 @@ from undiagram import geometry
 from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Constituent, Shape, Text
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import Relationship, RelationshipKind
+from undiagram.diagram.warning import ParseWarning
 from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.geometry import Array, Box
 from undiagram.linking.constituents import Found, FoundArrow, FoundHead
@@ -41,8 +42,15 @@ class GraphBuilder:
         constituents = tuple(map(self._constituent, self._ids))
         self.diagram = ParseGraph(canvas=canvas, constituents=constituents, relationships=tuple(relationships))
 
+    def warning(self, code: str, message: str, box: Box) -> ParseWarning:
+        """``box`` has the coordinates of the parts."""
+        return ParseWarning(code=code, message=message, box=self._box(box))
+
     def _on_canvas(self, points: Array) -> Array:
         return points
+
+    def id_of(self, thing: Found) -> str:
+        return self._ids[thing]
 
     def _width(self, arrow: FoundArrow) -> float:
         return arrow.width

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -45,6 +46,17 @@ def y_at(line: Stroke, x: float) -> float:
 def overlap(a: Box, b: Box, axis: int) -> float:
     """Negative for a gap."""
     return min(a[axis + 2], b[axis + 2]) - max(a[axis], b[axis])
+
+
+def in_rows(lines: list[TextLine]) -> list[TextLine]:
+    """In reading order."""
+    rows: list[list[TextLine]] = []
+    for line in sorted(lines, key=lambda line: line.box[1] + line.box[3]):
+        if rows and overlap(line.box, rows[-1][0].box, 1) > 0.6 * min(line.size[1], rows[-1][0].size[1]):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [line for row in rows for line in sorted(row, key=lambda line: line.box[0])]
 
 
 def covered_height(lines: list[Stroke]) -> float:
@@ -107,21 +119,42 @@ class Layout:
         if not upper and not blobs:
             return None
         below = self.horizontal_near((x0, y0 + 0.9 * self.em, x0 + reach, self.evidence.drawing.size[1]))
-        for bottom in sorted(below, key=lambda line: line.box[1]):
-            if np.abs(self.level(bottom.path - top.path)[:, 0]).max() < 1.3 * reach:
-                box = geometry.union([top.box, bottom.box])
-                sides = [self._side(start, stop) for start, stop in zip(top.path, bottom.path, strict=True)]
-                has_sides = min(map(covered_height, sides)) > 0.3 * (box[3] - box[1])
-                is_blob = any(geometry.iou(box, blob) > 0.7 for blob in blobs)
-                if is_blob or (has_sides and upper + self._corners(bottom, 1) > 2):
-                    return Rectangle(box, top, bottom, sides[0] + sides[1])
-        return None
+        misfits = {line: float(np.abs(self.level(line.path - top.path)[:, 0]).max()) for line in below}
+        alike = sorted((line for line in below if misfits[line] < 1.3 * reach), key=lambda line: line.box[1])
+        found = None
+        for bottom, following in pairwise([*alike, None]):
+            assert bottom
+            is_followed = following is not None and following.box[1] - bottom.box[1] < 1.2 * self.em
+            if following and is_followed and misfits[following] < misfits[bottom] - 0.25 * self.em:
+                continue  # a message just above it
+            box = geometry.union([top.box, bottom.box])
+            sides = [self._side(start, stop) for start, stop in zip(top.path, bottom.path, strict=True)]
+            has_sides = min(map(covered_height, sides)) > 0.3 * (box[3] - box[1])
+            if any(geometry.iou(box, blob) > 0.7 for blob in blobs) or (
+                has_sides and upper + self._corners(bottom, 1) > 2
+            ):
+                found = Rectangle(box, top, bottom, sides[0] + sides[1])
+                if is_followed or not bottom.dashed or not self._goes_on_below(bottom):
+                    break
+            elif found and not has_sides:
+                break
+        return found
+
+    def _goes_on_below(self, line: Stroke) -> bool:
+        """Whether there are sides below both its ends, as where it divides a frame."""
+        spots = (geometry.around(x, y + 0.8 * self.em, 0.6 * self.em, 0.6 * self.em) for x, y in line.path)
+        return all(map(self.vertical_near, spots))
 
     @cached_property
     def rectangles(self) -> list[Rectangle]:
         """From the smallest. They are known by their corners, since text and notes may hide their sides."""
         found = (self._rectangle_under(top) for top in self.horizontal if top.length > 1.2 * self.em)
         return sorted(filter(None, found), key=lambda rectangle: geometry.area(rectangle.box))
+
+    @cached_property
+    def borders(self) -> set[Stroke]:
+        """The tops and bottoms of the rectangles."""
+        return {side for each in self.rectangles for side in (each.top, each.bottom)}
 
     def _continues(self, first: TextLine, second: TextLine, centred: bool) -> bool:
         a, b = first.box, second.box

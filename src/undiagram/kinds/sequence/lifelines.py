@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.drawing.parts import Stroke, TextLine
 from undiagram.geometry import Box
-from undiagram.kinds.sequence.layout import Layout, covered_height
+from undiagram.kinds.sequence.layout import Layout, covered_height, in_rows
 
 WIDEST_BAR = 1.8
 _COLLINEAR, _CENTRED = 0.25, 0.6
@@ -26,6 +27,10 @@ class Heading:
     box: Box
     is_boxed: bool = False
 
+    @cached_property
+    def text(self) -> str:
+        return " ".join(line.text for line in in_rows(self.lines))
+
 
 @dataclass(frozen=True, eq=False)
 class Lifeline:
@@ -34,6 +39,7 @@ class Lifeline:
     pieces: list[Stroke]
     heading: Heading
     is_created: bool = False  # below the row of names
+    foot: Heading | None = None  # where its name is repeated
 
     @cached_property
     def box(self) -> Box:
@@ -52,12 +58,12 @@ class Lifeline:
         return float(x0 + (y - y0) * (x1 - x0) / (y1 - y0))
 
 
-def _bar_axes(layout: Layout) -> Iterator[Stroke]:
+def _bar_axes(layout: Layout, sides: set[Stroke]) -> Iterator[Stroke]:
     """An activation bar may hide all of its lifeline."""
-    for left in (line for line in layout.vertical if not line.dashed):
+    for left in (line for line in layout.vertical if not line.dashed and line not in sides):
         for right in layout.vertical_near(geometry.spot(left.path[0]), WIDEST_BAR):
             across, down = ((right.path - left.path) / layout.em).T
-            if not right.dashed and across.min() > _COLLINEAR and np.abs(down).max() < 1:
+            if not right.dashed and right not in sides and across.min() > _COLLINEAR and np.abs(down).max() < 1:
                 yield Stroke(path=(left.path + right.path) / 2, width=0)
 
 
@@ -70,7 +76,8 @@ def _columns(layout: Layout) -> list[list[Stroke]]:
         if side.dashed == each.top.dashed
     }
     pieces = sorted(
-        [*(line for line in layout.vertical if line not in sides), *_bar_axes(layout)], key=lambda piece: -piece.length
+        [*(line for line in layout.vertical if line not in sides), *_bar_axes(layout, sides)],
+        key=lambda piece: -piece.length,
     )
     xs = np.array([layout.level(piece.path.mean(0))[0] for piece in pieces])
     order, is_free, columns = np.argsort(xs), np.ones(len(pieces), bool), []
@@ -196,7 +203,7 @@ def _between_twins(layout: Layout, headings: list[Heading], row: float) -> Itera
     """A name that is repeated at the foot has a lifeline, however much of it notes and labels hide."""
     by_text = defaultdict(list)
     for heading in headings:
-        by_text[heading.is_boxed, *(line.text for line in heading.lines)].append(heading)
+        by_text[heading.is_boxed, heading.text].append(heading)
     for alike in by_text.values():
         head, foot = min(alike, key=lambda each: each.box[1]), max(alike, key=lambda each: each.box[1])
         path = np.array([(geometry.centre(head.box)[0], head.box[3]), (geometry.centre(foot.box)[0], foot.box[1])])
@@ -211,6 +218,18 @@ def _named(layout: Layout, columns: list[list[Stroke]], headings: list[Heading])
         x = layout.level(max(column, key=lambda piece: piece.length).path[0]) * (1, 0)
         centred = [headings[each] for each in index.near(geometry.spot(x), _CENTRED * layout.em)]
         yield list(_candidates(layout, column, centred))
+
+
+def _ending_at_its_foot(lifeline: Lifeline, headings: list[Heading], em: float) -> Lifeline:
+    """Below a repeated name there is at most a stick figure or an icon."""
+    for foot in sorted(headings, key=lambda each: each.box[1]):
+        x, y = geometry.centre(foot.box)
+        is_at_its_end = y > lifeline.heading.box[3] + 2 * em and abs(lifeline.x_at(y) - x) < em
+        if is_at_its_end and fuzz.ratio(foot.text, lifeline.heading.text) > 70:
+            above = [piece for piece in lifeline.pieces if piece.box[1] < foot.box[1] - 0.5 * em]
+            if above and lifeline.ink - covered_height(above) < 4 * em:
+                return replace(lifeline, pieces=above, foot=foot)
+    return lifeline
 
 
 def find_lifelines(layout: Layout) -> list[Lifeline]:
@@ -237,4 +256,5 @@ def find_lifelines(layout: Layout) -> list[Lifeline]:
         for each in candidates
         if _level(layout, each) > row and _is_created(layout, each, column, bottom)
     ]
-    return _apart([*found, *_between_twins(layout, headings, row), *created, *alike], em)
+    lifelines = _apart([*found, *_between_twins(layout, headings, row), *created, *alike], em)
+    return [_ending_at_its_foot(each, headings, em) for each in lifelines]

@@ -96,6 +96,14 @@ def _with_ends_on_shapes(page: Page, ends: Ends, links: list[Link]) -> list[Link
     return [replace(k, source=shape_of(k.source, k.target), target=shape_of(k.target, k.source)) for k in links]
 
 
+def with_heads(drawing: Drawing) -> Page:
+    """Only the first steps, after which each line has its marks."""
+    page = Page(drawing)
+    for step in _STEPS[: _STEPS.index(heads.find_heads) + 1]:
+        step(page)
+    return page
+
+
 def join(drawing: Drawing) -> Joined:
     """Raises a ValueError for a drawing whose parts are too densely stacked."""
     page = Page(drawing)
