@@ -98,7 +98,7 @@ def test_the_rest_goes_to_the_server_with_the_picture_and_the_parse(web, server,
         Image.open(io.BytesIO(base64.b64decode(picture["image_url"]["url"].split(",")[1]))).size
         == Image.open(EXAMPLE).size
     )
-    assert "Arrow from “Rabbit” to “Fox”." in parse["text"] and "B. to keep warm" in text["text"]
+    assert undiagram.parse(EXAMPLE).export("text").strip() in parse["text"] and "B. to keep warm" in text["text"]
 
 
 @pytest.mark.parametrize(

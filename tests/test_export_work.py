@@ -25,3 +25,11 @@ def test_ten_times_the_nodes_take_at_most_twelve_times_the_calls(layout):
     for format in SUFFIXES:
         Diagram(**small).export(format)  # imports
         assert calls(large, format) <= 12 * calls(small, format), format
+
+
+@pytest.mark.parametrize("kind", ["tree", "sequence", "class", "er", "state", "process"])
+def test_so_does_each_kind(kind):
+    small, large = (parts(count, "trunk") | {"kind": kind} for count in (10, 100))
+    for format in ("mermaid", "plantuml", "bpmn", "text"):
+        Diagram(**small).export(format)
+        assert calls(large, format) <= 12 * calls(small, format), format

@@ -92,7 +92,7 @@ def test_control_characters_reach_neither_xml_nor_terminals():
     diagram = labelled_everywhere("a\x1b[2J\x00b\nc")
     for format in ("svg", "graphml"):
         assert "a [2J b c" in "".join(ElementTree.fromstring(diagram.export(format)).itertext())
-    for format in ("mermaid", "dot", "text"):
+    for format in ("mermaid", "plantuml", "bpmn", "dot", "text"):
         assert "\x1b" not in diagram.export(format)
 
 
@@ -109,12 +109,12 @@ def test_text_says_everything_once():
     assert every_kind().export("text").splitlines() == [
         "A diagram with 4 items and 2 links.",
         "Title: “Pond life”.",
-        "Items: group “Pond”, “Frog”, “Water”, “Fly”.",
+        "It starts at “Fly”, and ends at “Frog”.",
+        "“Fly” leads to “Frog” (dashed; labelled “eats”).",
+        "A line joins “Water” and group “Pond”.",
         "Inside group “Pond”: unnamed group.",
         "Inside unnamed group: “Frog”.",
-        "Labelled parts of “Frog”: “leg”, “skin”.",
-        "Dashed arrow from “Fly” to “Frog”, labelled “eats”.",
-        "Line between “Water” and group “Pond”.",
+        "Labelled parts of “Frog”: “leg” and “skin”.",
         "Section titles: “Summer”.",
         "Caption: “Not to scale”.",
         "Other text: “Page 4”.",

@@ -86,7 +86,7 @@ def test_corrections_reach_every_export_and_answer(page, tmp_path):
     press(page, "Delete")
     expected = [link.replace("Fox", "Red wolf") for link in links(undiagram.parse(EXAMPLE))]
     expected = sorted({*expected, "Owl > Snake", "Red wolf > Owl"} - {"Snake > Owl", "Grass > Mouse"})
-    files = dict(page("download", format) for format in SUFFIXES)  # no more: Chromium drops the eleventh in a second
+    files = dict(page("download", format) for format in SUFFIXES)
     edited = dpg.read(files["food-web.dpg.json"].encode(), Diagram)
     assert links(edited) == expected
     assert any(c.type == "arrow" and math.dist(c.path[1], (770, 300)) < 2 for c in edited.constituents)

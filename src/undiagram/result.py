@@ -42,7 +42,7 @@ class Diagram(ParseGraph, _Attachments):
     """
 
     def export(self, format: str = "mermaid") -> str:
-        """The diagram as mermaid, dot, graphml, graph, dpg, ai2d, text, svg, drawio or excalidraw."""
+        """The diagram as mermaid, plantuml, bpmn, dot, graphml, graph, dpg, ai2d, text, svg, drawio or excalidraw."""
         if format == "ai2d" and self._annotation:
             return self._annotation
         return formats.render(format, self, self._jpeg)

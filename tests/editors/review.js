@@ -31,6 +31,7 @@ const actions = {
   firstTab: () => void ([page] = context.pages()),
   texts: (selector) => page.locator(selector).allTextContents(),
   async download(format) {
+    await page.waitForTimeout(110); // Chromium drops the eleventh download in a second
     await page.selectOption("#format", format);
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
     return [download.suggestedFilename(), readFileSync(await download.path(), "utf8")];

@@ -1,12 +1,7 @@
 // Takes a JSON list of Mermaid sources on standard input. Prints what Mermaid parses and draws for each.
 import { readFileSync } from "node:fs";
-import { JSDOM } from "jsdom";
+import { window } from "./page.js";
 
-const { window } = new JSDOM("<body></body>", { pretendToBeVisual: true });
-Object.assign(globalThis, { window, document: window.document, CSSStyleSheet: window.CSSStyleSheet });
-// jsdom lays nothing out, and Mermaid measures what it draws.
-window.SVGElement.prototype.getBBox = () => ({ x: 0, y: 0, width: 60, height: 20 });
-window.SVGElement.prototype.getComputedTextLength = () => 60;
 const { default: mermaid } = await import("mermaid");
 
 const { default: mermaid13 } = await import("mermaid-13");

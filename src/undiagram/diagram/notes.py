@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from undiagram.diagram.constituents import Shape
 from undiagram.diagram.fields import Box
+from undiagram.diagram.kind import Kind
 from undiagram.diagram.relationships import RelationshipKind
 
 KEY, LABEL_KEY = "undiagram", "undiagramLabel"  # a draw.io cell is both a shape and its label
@@ -23,9 +24,10 @@ class Note(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     box: Box
-    role: Literal["", "shape", "container", "empty container", "part", "pointer", "loose"] = ""
-    of: str = ""  # the shape that a part draws or holds a line to; the line whose labels another shares
+    role: Literal["", "shape", "container", "empty container", "part", "pointer", "loose", "row", "multiplicity"] = ""
+    of: str = ""  # the shape that a part draws or holds a line to; the line of a multiplicity or of shared labels
     shape: Shape | None = None
+    kind: Kind | None = None  # of the diagram, on each shape
     relations: tuple[tuple[RelationshipKind, str | None], ...] = ()  # of a text, each with its destination
     checksum: int = 0
     tight: tuple[int, ...] = ()  # the lines of a text that follow the one before without a space

@@ -20,6 +20,8 @@ SUFFIXES = {
     "svg": ".svg",
     "drawio": ".drawio",
     "excalidraw": ".excalidraw",
+    "plantuml": ".puml",
+    "bpmn": ".bpmn",
 }
 _WITH_PICTURE = ("svg", "drawio", "excalidraw")
 
@@ -32,6 +34,15 @@ def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None) -> str:
     module = import_module(f"undiagram.formats.{format}")
     text: str = module.render(graph, jpeg) if format in _WITH_PICTURE else module.render(graph)
     return text
+
+
+def notices(format: str, text: str) -> list[str]:
+    """What to tell whoever asked for an export: the limits of its own tool that it is past."""
+    if format != "mermaid":
+        return []
+    from undiagram.formats.mermaid import notices_in  # slow to import
+
+    return notices_in(text)
 
 
 def format_of(path: Path) -> str:

@@ -1,16 +1,18 @@
 """What several formats need."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from undiagram.diagram.origin import Origin
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.diagram.view import Group, Node
+from undiagram.errors import one_line
 
 ORIGIN_DETAILS = {"method", "caption", "embedded_source"}  # new in version 2 of dpg, and left out where empty
 FRAGILE_SPACE = r"^ | $|(?<= ) |[^\S ]"  # white space that a reader would drop, or turn into a plain space
+# What ends an XML comment, starts a directive of Mermaid's or a block comment of PlantUML's, or marks a PDF.
+_ACTS_IN_COMMENTS = re.compile(r"-(?=-)|%(?=%|PDF-)|/(?=')|'(?=/)")
 
 
 def as_json(document: dict[str, object]) -> str:
@@ -42,33 +44,13 @@ def origin_in_words(graph: ParseGraph) -> Iterator[str]:
         yield "Read exactly from its source."
 
 
-def nested_lines(
-    graph: ParseGraph, node_line: Callable[[Node], str], opening: Callable[[Group], str], closing: str
-) -> Iterator[str]:
-    """The nodes, indented inside their groups."""
-    nodes, groups = defaultdict(list), defaultdict(list)
-    group_ids = {group.id for group in graph.groups}
-    for node in graph.nodes:
-        if node.id not in group_ids:
-            nodes[node.group].append(node)
-    for group in graph.groups:
-        groups[group.parent].append(group)
-
-    def inside(parent: str | None, indent: str) -> Iterator[str]:
-        yield from (indent + node_line(node) for node in nodes[parent])
-        for group in groups[parent]:
-            yield indent + opening(group)
-            yield from inside(group.id, indent + "    ")
-            yield indent + closing
-
-    return inside(None, "    ")
+def warnings_as_comments(graph: ParseGraph) -> Iterator[str]:
+    """One line each, which is inert after any format's comment sign."""
+    for warning in graph.warnings:
+        box = ", ".join(f"{value:.0f}" for value in warning.box)
+        yield _ACTS_IN_COMMENTS.sub(r"\g<0> ", one_line(f"Warning: {warning.message} ({warning.code} at [{box}])"))
 
 
-def runs_sideways(graph: ParseGraph) -> bool:
-    """Whether the edges mostly run across the picture rather than down it."""
-    boxes = {node.id: node.box for node in graph.nodes}
-    across, down = (
-        sum(abs(sum(boxes[edge.source][axis::2]) - sum(boxes[edge.target][axis::2])) for edge in graph.edges)
-        for axis in (0, 1)
-    )
-    return across > down
+def xml_comments(graph: ParseGraph) -> str:
+    """To follow the root element, where no reader mistakes them for its children."""
+    return "".join(f"<!-- {comment} -->\n" for comment in warnings_as_comments(graph))

@@ -9,9 +9,12 @@ from undiagram.diagram.constituents import Text
 from undiagram.diagram.fields import Box, Point
 from undiagram.diagram.notes import KEY, LABEL_KEY, Note
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.relationships import LinkEnd
 from undiagram.errors import one_line
+from undiagram.formats.common import xml_comments
 from undiagram.formats.scene.connectors import Connector
 from undiagram.formats.scene.lettering import Lettering, ink_on
+from undiagram.formats.scene.multiplicities import beside_end
 from undiagram.formats.scene.outlines import WAVE, leans_left, size_of, slant, strokes
 from undiagram.formats.scene.tree import Figure, Item, Scene
 
@@ -24,6 +27,11 @@ _SHAPES: dict[str, _Style] = {
     "cylinder": {"shape": "cylinder"},
     "document": {"shape": "document", "size": WAVE},
 }
+_MARKS = {
+    "none": "none", "arrow": "open", "triangle": "block", "diamond": "diamondThin", "filled-diamond": "diamondThin",
+    "one": "ERmandOne", "many": "ERoneToMany", "other": "oval",
+}  # fmt: skip
+_OPTIONAL_MARKS = _MARKS | {"one": "ERzeroToOne", "many": "ERzeroToMany"}
 _WIDEST_LINE = 10  # a head grows with its line, until it covers a short arrow
 _BARE: _Style = {"fillColor": "none", "strokeColor": "none"}
 
@@ -62,9 +70,14 @@ def _shape(figure: Figure) -> _Style:
     return style | {"container": 1, "collapsible": 0} if blob.is_container else style
 
 
+def _mark(side: str, end: LinkEnd) -> _Style:
+    name = (_OPTIONAL_MARKS if end.is_optional else _MARKS)[end.marker]
+    return {f"{side}Arrow": name, f"{side}Fill": int(end.marker == "filled-diamond"), f"{side}Size": 12}
+
+
 class _Page:
-    def __init__(self, root: Element) -> None:
-        self._root = root
+    def __init__(self, root: Element, font_size: int, paper: str) -> None:
+        self._root, self._font_size, self._paper = root, font_size, paper
         self._boxes: dict[str, Box] = {}
 
     def add(self, items: list[Item], parent: str, origin: Point) -> None:
@@ -105,6 +118,8 @@ class _Page:
         style |= {"dashed": int(arrow.dashed), "rounded": int(line.is_curved), "arcSize": 60, KEY: _noted(line.note)}
         for side, has_head in zip(("start", "end"), line.heads, strict=True):
             style[f"{side}Arrow"] = "block" if has_head else "none"
+        for side, mark in zip(("start", "end"), line.marks or (), strict=False):
+            style |= _mark(side, mark)
         for side, end, at in zip(("exit", "entry"), line.ends or (), (0, -1), strict=False):
             x, y = _share(line.path[at], self._boxes[end.id] if isinstance(end, Text) else end.box)
             style |= {f"{side}X": x, f"{side}Y": y, f"{side}Perimeter": 0}
@@ -117,7 +132,12 @@ class _Page:
         bends = SubElement(geometry, "Array", {"as": "points"})
         for bend in line.path[1:-1]:
             _point(bends, bend, origin)
-        for label in line.labels[1:]:
+        numbers = [
+            beside_end(line.id, line.path, at, mark.multiplicity, self._font_size, self._paper)
+            for at, mark in enumerate(line.marks or ())
+            if mark.multiplicity
+        ]
+        for label in (*line.labels[1:], *numbers):
             _along(self._cell(label.id, line.id, _BARE | _backing(label, line), label, vertex="1"), label, path)
 
 
@@ -146,6 +166,7 @@ def render(graph: ParseGraph, jpeg: bytes | None) -> str:
     root = SubElement(model, "root")
     SubElement(root, "mxCell", id="0")
     SubElement(root, "mxCell", {"id": "1", "parent": "0"})
-    _Page(root).add(Scene(graph, jpeg).items, "1", (0, 0))
+    scene = Scene(graph, jpeg)
+    _Page(root, scene.usual_size, graph.canvas.color).add(scene.items, "1", (0, 0))
     indent(file)
-    return tostring(file, encoding="unicode") + "\n"
+    return tostring(file, encoding="unicode") + "\n" + xml_comments(graph)

@@ -1,32 +1,25 @@
 """The picture with what an answer rests on picked out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from xml.etree.ElementTree import SubElement
 
 from undiagram.diagram.constituents import Arrow, Text
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.diagram.relationships import RelationshipKind
 from undiagram.diagram.view import Edge, Group, Node
 from undiagram.errors import one_line
 from undiagram.formats import svg
+from undiagram.formats.structure.links import links_of
 
 _MARKED, _PLAIN = "#e6007e", "#999999"
-
-
-def _arrows(graph: ParseGraph) -> Iterator[tuple[Edge, Arrow]]:
-    arrows = {c.id: c for c in graph.constituents if isinstance(c, Arrow)}
-    # The plain view has one edge for each distinct link, in their order.
-    links = dict.fromkeys(r for r in graph.relationships if r.kind is RelationshipKind.LINK)
-    return zip(graph.edges, (arrows[str(link.connector)] for link in links), strict=True)
 
 
 def render(graph: ParseGraph, jpeg: bytes | None, evidence: Iterable[Node | Edge | Group | Text]) -> str:
     """A diagram that has no picture is sketched from its parse."""
     page, pen_width = svg.blank_page(graph, jpeg, opacity=0.85)
     names, arrows_of = {node.id: node.label or node.id for node in graph.nodes}, defaultdict(list)
-    for edge, arrow in _arrows(graph):
-        arrows_of[edge].append(arrow)
+    for link in links_of(graph):
+        arrows_of[link.edge].append(link.arrow)
     if not jpeg:
         sketch = SubElement(page, "g", fill="none")
         for c in graph.constituents:

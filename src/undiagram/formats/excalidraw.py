@@ -16,11 +16,17 @@ from undiagram.formats.common import as_json
 from undiagram.formats.scene.bound_labels import with_label_midway
 from undiagram.formats.scene.connectors import Connector
 from undiagram.formats.scene.lettering import LINE_HEIGHT, Lettering, ink_on
+from undiagram.formats.scene.multiplicities import beside_end
 from undiagram.formats.scene.outlines import size_of, strokes
 from undiagram.formats.scene.tree import Figure, Item, Scene
+from undiagram.formats.structure.links import multiplicity
 
 _Element = dict[str, Any]
 _TYPES = {"rectangle": "rectangle", "rounded": "rectangle", "ellipse": "ellipse", "diamond": "diamond"}
+_MARKS = {
+    "none": None, "arrow": "arrow", "triangle": "triangle_outline", "diamond": "diamond_outline",
+    "filled-diamond": "diamond", "one": "crowfoot_one", "many": "crowfoot_many", "other": "circle_outline",
+}  # fmt: skip
 _NUNITO = 6  # the plain font that Excalidraw brings along, about as wide as Helvetica
 _CURVED, _ROUNDED = {"type": 2}, {"type": 3}
 _WIDEST_LINE = 6  # heads have one size, and a wider line would swallow them
@@ -80,7 +86,8 @@ def _focus(element: _Element, bend: Point, tip: Point) -> float:
 
 
 class _Drawing:
-    def __init__(self) -> None:
+    def __init__(self, font_size: int, paper: str) -> None:
+        self._font_size, self._paper = font_size, paper
         self._in_order: list[_Element] = []
         self._pins = defaultdict[str, list[_Element]](list)  # by the element that they follow
         self._names: dict[str, _Element] = {}
@@ -107,7 +114,8 @@ class _Drawing:
     def _figure(self, figure: Figure, groups: list[str]) -> None:
         blob, note = figure.blob, figure.note
         middle = scale(shapely.box(*blob.box), 0.3, 0.3)
-        own = [name for name in figure.names[:1] if not figure.png and middle.contains(shapely.Point(name.centre))]
+        can_bind = not figure.png and not any(name.note.role == "row" for name in figure.names)
+        own = [name for name in figure.names[:1] if can_bind and middle.contains(shapely.Point(name.centre))]
         if figure.contents or figure.names != own or not (figure.png or blob.shape in _TYPES):
             groups = [f"{blob.id}-group", *groups]
         paint: _Element = {"strokeColor": figure.border, "backgroundColor": blob.color}
@@ -156,6 +164,8 @@ class _Drawing:
     def _connector(self, line: Connector, groups: list[str]) -> None:
         line, label = with_label_midway(line)
         start, end = ("triangle" if has_head else None for has_head in line.heads)
+        if line.marks:
+            start, end = (_MARKS[mark.marker] for mark in line.marks)
         arrow = _line(
             line.id, "arrow", line.path, groups, line.note, strokeColor=line.arrow.color,
             strokeWidth=min(line.arrow.width, _WIDEST_LINE), strokeStyle="dashed" if line.arrow.dashed else "solid",
@@ -165,11 +175,16 @@ class _Drawing:
         self._put(arrow)
         if label:
             self._put(_text(label, groups, arrow))
+        for at, mark in enumerate(line.marks or ()):
+            if mark.multiplicity or mark.is_optional:  # no crow's foot of Excalidraw's has a ring
+                number = beside_end(line.id, line.path, at, multiplicity(mark), self._font_size, self._paper)
+                self._put(_text(number, groups))
 
 
 def render(graph: ParseGraph, jpeg: bytes | None) -> str:
-    drawing = _Drawing()
-    drawing.add(Scene(graph, jpeg).items, [])
+    scene = Scene(graph, jpeg)
+    drawing = _Drawing(scene.usual_size, graph.canvas.color)
+    drawing.add(scene.items, [])
     return as_json(
         {
             "type": "excalidraw",

@@ -8,6 +8,7 @@ import networkx
 
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.errors import one_line
+from undiagram.formats.common import xml_comments
 
 _PAIRS = {"markers": "marker", "optional": "optional", "multiplicities": "multiplicity", "rows": "row"}
 
@@ -39,4 +40,4 @@ def render(graph: ParseGraph) -> str:
         _flatten(attributes)
     xml = io.BytesIO()
     networkx.write_graphml_xml(network, xml, edge_id_from_attribute="id")
-    return xml.getvalue().decode()
+    return xml.getvalue().decode() + xml_comments(graph)

@@ -4,14 +4,24 @@ import base64
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from undiagram import geometry
 from undiagram.diagram.constituents import Arrow, Blob, Text
 from undiagram.diagram.fields import Box, Point
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.diagram.relationships import RelationshipKind
+from undiagram.diagram.relationships import LinkEnd, RelationshipKind
 from undiagram.errors import one_line
-from undiagram.formats.scene.lettering import LINE_HEIGHT, fitting_size, ink_on, lettered
+from undiagram.formats.scene.lettering import LINE_HEIGHT, Lettering, fitting_size, ink_on, lettered
+from undiagram.formats.scene.multiplicities import beside_end
+from undiagram.formats.structure.links import from_first
 
 _BLOB, _CONTAINER, _TEXT, _LINK, _POINTER, _LOOSE = "#0072b2", "#8e44ad", "#009e73", "#d55e00", "#b8860b", "#888888"
+_WARNING = "#e6001a"
+# Each points right, with its tip at the origin, in widths of the line.
+_MARKERS = {
+    "arrow": "M-4,-2 L0,0 L-4,2", "triangle": "M-5,-3 L0,0 L-5,3 z", "diamond": "M-7,0 L-3.5,-2 L0,0 L-3.5,2 z",
+    "one": "M-3,-3 V3", "many": "M0,-3 L-5,0 L0,3", "other": "M-4,-2 H0 V2 H-4 z",
+}  # fmt: skip
+_RING = " M-6,0 a1.5,1.5 0 1 0 -3,0 a1.5,1.5 0 1 0 3,0 z"
 
 
 def corners(box: Box) -> list[Point]:
@@ -32,6 +42,7 @@ def _draw_objects(marks: Element, graph: ParseGraph) -> None:
     boxes = {c.id: c.box for c in graph.constituents if isinstance(c, Blob | Text)}
     labels = {group.id: group.label for group in graph.groups} | {node.id: node.label for node in graph.nodes}
     roles = {relationship.origin: f" ({relationship.kind})" for relationship in graph.relationships}
+    roles |= {c.id: " (row)" for c in graph.constituents if isinstance(c, Text) and c.is_row}
     for c in graph.constituents:
         if isinstance(c, Blob):
             drawn = mark(
@@ -54,7 +65,25 @@ def _draw_objects(marks: Element, graph: ParseGraph) -> None:
                 mark(marks, "polyline", [(x, y), middle(blob)], _TEXT, f"{label.origin} names {label.destination}")
 
 
-def _draw_arrows(marks: Element, graph: ParseGraph, pen_width: float) -> None:
+def _marker(svg: Element, end: LinkEnd, defined: set[str]) -> str:
+    """Its address, once it is defined."""
+    if (id_ := end.marker + "-optional" * end.is_optional) not in defined:
+        defined.add(id_)
+        marker = SubElement(svg, "marker", id=id_, orient="auto-start-reverse", overflow="visible")
+        outline = _MARKERS[end.marker.removeprefix("filled-")] + _RING * end.is_optional
+        fill = _LINK if end.marker == "filled-diamond" else "#ffffff" if outline.endswith("z") else "none"
+        SubElement(marker, "path", {"stroke-width": "0.7"}, d=outline, fill=fill, stroke=_LINK)
+    return f"url(#{id_})"
+
+
+def _end_in_words(end: LinkEnd) -> str:
+    words = "optional " * end.is_optional + end.marker, end.multiplicity, end.row and f"on {end.row}"
+    return " ".join(filter(None, words))
+
+
+def _draw_arrows(svg: Element, marks: Element, graph: ParseGraph, pen_width: float) -> None:
+    boxes: dict[str | None, Box] = {c.id: c.box for c in graph.constituents if isinstance(c, Blob | Text)}
+    numbers, defined = [], set[str]()
     names = {node.id: node.label or node.id for node in graph.nodes}
     uses = {relationship.connector: relationship for relationship in graph.relationships if relationship.connector}
     heads: dict[str, int] = {}
@@ -67,20 +96,43 @@ def _draw_arrows(marks: Element, graph: ParseGraph, pen_width: float) -> None:
                 colour = _LINK if use.kind is RelationshipKind.LINK else _POINTER
                 origin, destination = (names.get(str(end), end) for end in (use.origin, use.destination))
                 hint = f"{arrow.id}: {origin} to {destination} ({use.confidence:.2f})"
-            drawn = mark(marks, "polyline", arrow.path, colour, hint)
+            path, ends = arrow.path, use.ends if use else None
+            if use and ends:
+                path = tuple(from_first(path, boxes[use.origin], boxes[use.destination]))
+                hint += f", from {' to '.join(map(_end_in_words, ends))}"
+            drawn = mark(marks, "polyline", path, colour, hint)
             drawn.set("stroke-width", f"{1.5 * pen_width:g}")
-            for end in ("marker-end", "marker-start")[: heads.get(arrow.id, 0)]:
-                drawn.set(end, f"url(#head-{colour[1:]})")
+            for place in ("marker-end", "marker-start")[: 0 if ends else heads.get(arrow.id, 0)]:
+                drawn.set(place, f"url(#head-{colour[1:]})")
+            for side, end in enumerate(ends or ()):
+                if end.marker != "none":
+                    drawn.set(("marker-start", "marker-end")[side], _marker(svg, end, defined))
+                if end.multiplicity:
+                    numbers.append(beside_end(arrow.id, path, side, end.multiplicity, round(8 * pen_width), _LINK))
+    if numbers:
+        _write(svg, numbers, _LINK)
+
+
+def _draw_warnings(marks: Element, graph: ParseGraph, pen_width: float) -> None:
+    for warning in graph.warnings:
+        outline = corners(geometry.grown(warning.box, 2 * pen_width))
+        drawn = mark(marks, "polygon", outline, _WARNING, f"Warning: {warning.message} ({warning.code})")
+        drawn.attrib |= {"stroke-width": f"{2 * pen_width:g}", "stroke-dasharray": f"{4 * pen_width:g}"}
+
+
+def _write(svg: Element, texts: Iterable[Lettering], colour: str) -> None:
+    style = {"font-family": "Helvetica, Arial, sans-serif", "text-anchor": "middle", "pointer-events": "none"}
+    words = SubElement(svg, "g", style, fill=colour)
+    for text in texts:
+        for number, line in enumerate(text.lines):
+            y = text.box[1] + text.size * (LINE_HEIGHT * number + 0.9)
+            SubElement(words, "text", {"font-size": str(text.size)}, x=f"{text.centre[0]:g}", y=f"{y:g}").text = line
 
 
 def write_texts(svg: Element, graph: ParseGraph) -> None:
     """Without a picture, nothing else shows them."""
-    style = {"font-family": "Helvetica, Arial, sans-serif", "text-anchor": "middle", "pointer-events": "none"}
-    words = SubElement(svg, "g", style, fill=ink_on(graph.canvas.color))
-    for text in (lettered(c, fitting_size(c), graph.canvas.color) for c in graph.constituents if isinstance(c, Text)):
-        for number, line in enumerate(text.lines):
-            y = text.box[1] + text.size * (LINE_HEIGHT * number + 0.9)
-            SubElement(words, "text", {"font-size": str(text.size)}, x=f"{text.centre[0]:g}", y=f"{y:g}").text = line
+    paper, texts = graph.canvas.color, (c for c in graph.constituents if isinstance(c, Text))
+    _write(svg, (lettered(text, fitting_size(text), paper) for text in texts), ink_on(paper))
 
 
 def blank_page(graph: ParseGraph, jpeg: bytes | None, opacity: float) -> tuple[Element, float]:
@@ -116,7 +168,8 @@ def render(graph: ParseGraph, jpeg: bytes | None) -> str:
         define_head(svg, colour)
     marks = SubElement(svg, "g", {"fill": "none", "stroke-width": f"{pen_width:g}", "stroke-linejoin": "round"})
     _draw_objects(marks, graph)
-    _draw_arrows(marks, graph, pen_width)
+    _draw_arrows(svg, marks, graph, pen_width)
+    _draw_warnings(marks, graph, pen_width)
     if not jpeg:
         write_texts(svg, graph)
     return as_text(svg)

@@ -1,4 +1,4 @@
-"""A description in plain sentences, for a screen reader or a language model."""
+"""A description for someone who cannot see the picture, or for a language model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,11 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.errors import one_line
 from undiagram.formats.common import origin_in_words
+from undiagram.formats.description import flow, schemas, sequence, tree
+from undiagram.formats.description.wording import Names, listed, names_of, quoted, sentence
+from undiagram.formats.structure.nesting import from_top_left
 
+_TELLERS = {"sequence": sequence, "class": schemas, "er": schemas, "tree": tree}
 _OTHER_TEXTS = {
     RelationshipKind.SECTION_TITLE: "Section titles",
     RelationshipKind.CAPTION: "Caption",
@@ -27,51 +31,29 @@ def shows_a_diagram(graph: ParseGraph) -> bool:
     return bool(graph.edges) or len(drawn) > 1 or any(node.part_of for node in graph.nodes)
 
 
-def _quoted(text: str) -> str:
-    return f"“{one_line(text)}”"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'s' * (count != 1)}"
-
-
-def _names(graph: ParseGraph) -> dict[str, str]:
-    """A name for each node and group, numbered where several would share one."""
-    plain = {
-        node.id: _quoted(node.label) if node.label else f"unnamed {'picture' if node.shape == 'picture' else 'shape'}"
-        for node in graph.nodes
-    }
-    plain |= {group.id: f"group {_quoted(group.label)}" if group.label else "unnamed group" for group in graph.groups}
-    totals, seen, names = Counter(plain.values()), Counter[str](), {}
-    for id_, name in plain.items():
-        seen[name] += 1
-        names[id_] = f"{name} ({seen[name]})" if totals[name] > 1 else name
-    return names
-
-
-def _structure(graph: ParseGraph, names: dict[str, str]) -> Iterator[str]:
+def _contents(graph: ParseGraph, names: Names) -> Iterator[str]:
+    """What the links do not tell."""
     members, parts = defaultdict(list), defaultdict(list)
-    for id_, group in (
-        {node.id: node.group for node in graph.nodes} | {group.id: group.parent for group in graph.groups}
-    ).items():
+    groups = from_top_left(graph.groups)
+    around = {node.id: node.group for node in graph.nodes} | {group.id: group.parent for group in groups}
+    for id_, group in around.items():
         members[group].append(names[id_])
+    linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
     for node in graph.nodes:
-        parts[node.part_of].append(names[node.id])
+        if node.rows:
+            yield sentence(f"{names[node.id]} lists {listed(map(quoted, node.rows))}")
+        if node.part_of or node.id not in linked:
+            parts[node.part_of].append(names[node.id])
     if items := parts.pop(None, None):
-        yield f"Items: {', '.join(items)}."
-    for container in graph.groups:
-        yield f"Inside {names[container.id]}: {', '.join(members[container.id]) or 'nothing'}."
+        yield f"{'Not linked' if linked else 'Items'}: {listed(items)}."
+    for container in groups:
+        yield f"Inside {names[container.id]}: {listed(members[container.id])}."
     for whole, labels in parts.items():
-        yield f"Labelled parts of {names[str(whole)]}: {', '.join(labels)}."
-    for edge in graph.edges:
-        source, target = names[edge.source], names[edge.target]
-        course = f"arrow from {source} to {target}" if edge.directed else f"line between {source} and {target}"
-        sentence = "dashed " * edge.dashed + course + (f", labelled {_quoted(edge.label)}" if edge.label else "")
-        yield f"{sentence[0].upper()}{sentence[1:]}."
+        yield f"Labelled parts of {names[str(whole)]}: {listed(labels)}."
 
 
-def _other_texts(graph: ParseGraph) -> Iterator[str]:
-    texts = {c.id: _quoted(c.text) for c in graph.constituents if isinstance(c, Text)}
+def _other_texts(graph: ParseGraph, are_notes_told: bool) -> Iterator[str]:
+    texts = {c.id: quoted(c.text) for c in graph.constituents if isinstance(c, Text)}
     links = {r.connector for r in graph.relationships if r.kind is RelationshipKind.LINK}
     loose = [
         texts[r.origin]
@@ -79,25 +61,25 @@ def _other_texts(graph: ParseGraph) -> Iterator[str]:
         if r.kind is RelationshipKind.DESCRIPTOR and r.destination not in links
     ]
     if loose:
-        yield f"Labels on arrows that join nothing: {', '.join(loose)}."
+        yield f"Labels on arrows that join nothing: {listed(loose)}."
     for kind, heading in _OTHER_TEXTS.items():
-        if found := [texts[relationship.origin] for relationship in graph.relationships if relationship.kind is kind]:
-            yield f"{heading}: {', '.join(found)}."
+        found = [texts[relationship.origin] for relationship in graph.relationships if relationship.kind is kind]
+        if found and not (are_notes_told and kind is RelationshipKind.MISC):
+            yield f"{heading}: {listed(found)}."
 
 
 def render(graph: ParseGraph) -> str:
-    items = sum(not node.part_of for node in graph.nodes)
-    summary = f"A diagram with {_counted(items, 'item')} and {_counted(len(graph.edges), 'link')}."
+    teller, names = _TELLERS.get(graph.kind, flow) if graph.nodes else flow, names_of(graph)
     lines = [
-        summary if shows_a_diagram(graph) else "No diagram was found in the picture.",
-        *([f"Title: {_quoted(graph.title)}."] if graph.title else []),
-        *_structure(graph, _names(graph)),
-        *_other_texts(graph),
+        teller.summary(graph) if shows_a_diagram(graph) else "No diagram was found in the picture.",
+        *([f"Title: {quoted(graph.title)}."] if graph.title else []),
+        # Before the rest, which a listener should not take for the whole.
+        *(f"Warning: {one_line(warning.message)}" for warning in graph.warnings),
+        *teller.lines(graph, names),
+        *(() if teller is sequence else _contents(graph, names)),
+        *_other_texts(graph, teller is sequence),
         *origin_in_words(graph),
-        *(
-            [f"Caption in the document: {_quoted(graph.origin.caption)}"]
-            if graph.origin and graph.origin.caption
-            else []
-        ),
     ]
+    if graph.origin and graph.origin.caption:
+        lines.append(f"Caption in the document: {quoted(graph.origin.caption)}")
     return "\n".join(lines) + "\n"

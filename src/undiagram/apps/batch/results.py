@@ -13,7 +13,7 @@ from undiagram.apps.batch.same_input import described, entry_for
 from undiagram.apps.jobs import Job
 from undiagram.apps.keeping.rule import Report, Standing, digest_of, is_link, make_room, set_aside, stands_in_for
 from undiagram.documents import Found
-from undiagram.formats import SUFFIXES
+from undiagram.formats import SUFFIXES, notices
 from undiagram.sources.pages import Pages
 
 _MOST_ANNOUNCED = 100  # diagrams of one input, since each costs a write of the whole record
@@ -103,6 +103,8 @@ class Results:
         planned = []
         for format, written in self._formats.items():
             usual, content = self._job.output(format, found.tag), found.diagram.export(format).encode()
+            for notice in notices(format, content.decode()):
+                self._report(f"{self._job.name}: {notice}")
             last = self._places(format, written.earlier, found.tag)
             judge = partial(self._judge, format, content)
             place = make_room(usual, SUFFIXES[format], content, judge, self._report, last.values())

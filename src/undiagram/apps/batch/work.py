@@ -16,7 +16,7 @@ from undiagram.apps.options import write_out
 from undiagram.choice import Choice, chosen_diagram
 from undiagram.documents import DamageError, Found
 from undiagram.errors import InputError, cause_of, input_errors
-from undiagram.formats import SUFFIXES
+from undiagram.formats import SUFFIXES, notices
 from undiagram.formats.text import shows_a_diagram
 
 State = Literal["parsed", "partly parsed", "unchanged", "passed over", "failed"]
@@ -72,6 +72,8 @@ class Work:
             return "failed"
         ((format, place),) = job.outputs.items()
         content = first.diagram.export(format).encode()
+        for notice in notices(format, content.decode()):
+            report(f"{job.name}: {notice}")
         if place:
             write_named(place, SUFFIXES[format], content, report)
         else:

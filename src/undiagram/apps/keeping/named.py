@@ -7,19 +7,21 @@ from undiagram.apps.batch.places import Place, write
 from undiagram.apps.keeping.rule import Report, Standing, is_link, make_room
 from undiagram.files import is_descriptor
 
-_OTHER_ENDINGS = {".mmd": (".mermaid",), ".dot": (".gv",)}
+_OTHER_ENDINGS = {".mmd": (".mermaid",), ".dot": (".gv",), ".puml": (".plantuml",)}
 # How our results begin.
 _OPENINGS = {
-    ".mmd": rb"(---\ntitle: .*\n---\n)?flowchart ",
+    ".mmd": rb"(---\ntitle: .*\n---\n|%% Title: .*\n)?(flowchart |(sequence|class|er|state)Diagram)",
     ".dot": rb"digraph \{\n",
     ".graphml": rb"<\?xml .*\n<graphml ",
-    ".graph.json": rb'\{\n "title": .*\n "nodes": ',
+    ".graph.json": rb'\{\n "title": .*\n "(kind|nodes)": ',
     ".dpg.json": rb'\{\n "format_version": ',
     ".ai2d.json": rb'\{\n "arrowHeads": ',
-    ".txt": rb"A diagram with \d|No diagram was found",
+    ".txt": rb"An? ([\w-]+ )?(diagram|flowchart|process|tree|drawing) with (\d|no )|No diagram was found",
     ".svg": rb"<svg ",
     ".drawio": rb"<mxfile ",
     ".excalidraw": rb'\{\n "type": "excalidraw"',
+    ".puml": rb"@startuml\n",
+    ".bpmn": rb"<\?xml .*\n<definitions ",
 }
 
 

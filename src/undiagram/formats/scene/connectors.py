@@ -13,7 +13,7 @@ from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Text
 from undiagram.diagram.fields import Point
 from undiagram.diagram.notes import Note
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.diagram.relationships import Relationship
+from undiagram.diagram.relationships import LinkEnd, Relationship
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.formats.scene.lettering import Lettering
 
@@ -22,7 +22,7 @@ _TRACING_ERROR = 5  # pixels
 
 @dataclass(frozen=True, kw_only=True)
 class Connector:
-    """``ends`` and ``heads`` follow the order of ``path``. A leader line ends in its picture."""
+    """``ends``, ``heads`` and ``marks`` follow the order of ``path``. A leader line ends in its picture."""
 
     id: str
     arrow: Arrow
@@ -30,6 +30,7 @@ class Connector:
     heads: tuple[bool, bool]
     ends: tuple[Blob | Text, Blob | Text] | None = None
     is_leader: bool = False
+    marks: tuple[LinkEnd, LinkEnd] | None = None  # where its ends show more than heads
     labels: list[Lettering] = field(default_factory=list)  # those that it holds, in reading order
     all_labels: list[Lettering] = field(default_factory=list)  # with those that it shares with other lines
 
@@ -119,7 +120,7 @@ def _joining(graph: ParseGraph, owners: dict[str, str]) -> Iterator[Connector]:
                 headed = drawn[::step]
             else:
                 headed = any(r.directed and r.origin != use.origin for r in repeats), use.directed
-                step = 1 if headed == (False, True) or forwards <= backwards else -1
+                step = 1 if (headed == (False, True) and not use.ends) or forwards <= backwards else -1
             yield Connector(
                 id=f"{arrow.id}-{number}" if number else arrow.id,
                 arrow=arrow,
@@ -127,6 +128,7 @@ def _joining(graph: ParseGraph, owners: dict[str, str]) -> Iterator[Connector]:
                 heads=(headed[0], headed[1]),
                 ends=(things[owners.get(origin.id, origin.id)], things[owners.get(destination.id, destination.id)]),
                 is_leader=use.kind is Kind.POINTER,
+                marks=use.ends,
             )
 
 

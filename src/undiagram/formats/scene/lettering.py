@@ -97,5 +97,11 @@ def lettered(
         size=usual_size if 0.88 <= size / usual_size <= 1.3 else size,  # boxes vary more than fonts do
         centre=((x0 + x1) / 2, (y0 + y1) / 2),
         ground=ground,
-        note=Note(box=text.box, relations=tuple(relations), checksum=checksum(words), tight=_tight(words, lines)),
+        note=Note(
+            box=text.box,
+            role="row" if text.is_row else "",
+            relations=tuple(relations),
+            checksum=checksum(words),
+            tight=_tight(words, lines),
+        ),
     )

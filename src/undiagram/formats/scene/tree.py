@@ -34,6 +34,9 @@ Item = Figure | Lettering | Connector
 class Scene:
     def __init__(self, graph: ParseGraph, jpeg: bytes | None) -> None:
         self._paper = graph.canvas.color
+        self._kind = graph.kind if graph.kind in ("tree", "class", "er", "state", "process") else None
+        texts = [c for c in graph.constituents if isinstance(c, Text)]
+        self.usual_size = median_low([fitting_size(text) for text in texts] or [12])
         self._blobs = sorted(
             (c for c in graph.constituents if isinstance(c, Blob)), key=lambda blob: shapely.box(*blob.box).area
         )
@@ -87,6 +90,7 @@ class Scene:
                 box=blob.box,
                 role=("container" if is_filled else "empty container") if blob.is_container else "shape",
                 shape=blob.shape,
+                kind=self._kind,
             ),
         )
 
@@ -96,8 +100,7 @@ class Scene:
             if not r.connector:
                 relations[r.origin].append((r.kind, r.destination))
         texts = [c for c in graph.constituents if isinstance(c, Text)]
-        usual_size = median_low([fitting_size(text) for text in texts] or [1])
-        return {text.id: lettered(text, usual_size, self._ground(text), relations[text.id]) for text in texts}
+        return {text.id: lettered(text, self.usual_size, self._ground(text), relations[text.id]) for text in texts}
 
     def _add_texts_and_lines(self, graph: ParseGraph) -> None:
         owners, regions, described = (
@@ -106,7 +109,7 @@ class Scene:
         )
         lines, letterings = connectors(graph, owners), self._letterings(graph)
         held = {end.id for line in lines for end in line.ends or ()}
-        texts = [c for c in graph.constituents if isinstance(c, Text)]
+        texts = sorted((c for c in graph.constituents if isinstance(c, Text)), key=lambda text: text.is_row)
         about = defaultdict[str | None, list[Text]](list)
         for text, holder in zip(texts, self._holders([text.box for text in texts]), strict=True):
             if text.id in owners:

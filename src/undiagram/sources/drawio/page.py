@@ -17,7 +17,7 @@ from undiagram.sources.drawio.packing import model_of
 from undiagram.sources.drawio.routes import routes
 from undiagram.sources.drawio.shapes import is_drawn, outline, shape_of
 from undiagram.sources.editors.meaning import interpret
-from undiagram.sources.editors.noted import noted_label, was_blank
+from undiagram.sources.editors.noted import noted_kind, noted_label, was_blank
 from undiagram.sources.editors.sheet import End, Label, Line, Outline, Sheet, check_limit, corners, heads_of
 from undiagram.sources.markers import heads_for
 
@@ -65,7 +65,7 @@ class _Page:
                 self._take_in_parts(cell, self._outlines[cell])
         self._give_labels()
         with_rows = [cell for cell, outline in self._outlines.items() if outline in self._rows]
-        self.sheet.kind = (
+        self.sheet.kind = noted_kind(each.note for each in self._outlines.values()) or (
             "sequence" if self._is_a_sequence else schemas.kind_of(with_rows, list(self._paths), self._has_rows)
         )
         self._add_lines()

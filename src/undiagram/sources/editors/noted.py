@@ -2,11 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 
 import shapely
 
 from undiagram import geometry
 from undiagram.diagram.fields import Box, Point
+from undiagram.diagram.kind import Kind as DiagramKind
 from undiagram.diagram.notes import Note, checksum
 from undiagram.diagram.relationships import ABOUT_THE_PICTURE
 from undiagram.diagram.relationships import RelationshipKind as Kind
@@ -20,13 +23,19 @@ _Part = Outline | Label | Line
 
 def noted_label(lines: list[str], box: Box, note: Note | None) -> Label:
     """An unchanged text gets back the size that it was found with, and loses the line breaks that we put in."""
+    is_row = bool(note and note.role == "row")
     if not note or note.checksum != checksum("".join(lines)):
-        return Label(text=" ".join(lines), box=box, note=note)
+        return Label(text=" ".join(lines), box=box, note=note, is_row=is_row)
     tight = {0, *note.tight}
     text = "".join(" " * (number not in tight) + line for number, line in enumerate(lines))
     x, y = geometry.centre(box).tolist()
     is_in_place = math.dist((x, y), geometry.centre(note.box)) <= _STILL
-    return Label(text=text, box=note.box if is_in_place else geometry.around(x, y, *geometry.size(note.box)), note=note)
+    box = note.box if is_in_place else geometry.around(x, y, *geometry.size(note.box))
+    return Label(text=text, box=box, note=note, is_row=is_row)
+
+
+def noted_kind(notes: Iterable[Note | None]) -> DiagramKind | None:
+    return next((note.kind for note in notes if note and note.kind), None)
 
 
 def was_blank(note: Note | None) -> bool:
@@ -90,3 +99,19 @@ def restore_lines(sheet: Sheet) -> None:
             for label, trunk in labels.get(line.note.of, ())[:10]:
                 if as_exported(line, trunk) or _distance(label, line) <= _distance(label, trunk) + _STILL:
                     label.relations.append((Kind.DESCRIPTOR, line))
+
+
+def restore_multiplicities(sheet: Sheet) -> None:
+    """Texts that an editor cannot tie to a line's end. Beside a crow's foot, one may stand for its ring."""
+    lines, others = {line.id: line for line in sheet.lines}, []
+    for label in sheet.labels:
+        line = lines.get(label.note.of) if label.note and label.note.role == "multiplicity" else None
+        if not line or not line.marks:
+            others.append(label)
+            continue
+        start, stop = (math.dist(geometry.centre(label.box), line.path[at]) for at in (0, -1))
+        mark = line.marks[stop < start]
+        is_a_ring = (mark.marker, label.text) in (("one", "0..1"), ("many", "0..*"))
+        mark = replace(mark, is_optional=True) if is_a_ring else replace(mark, multiplicity=label.text)
+        line.marks = (line.marks[0], mark) if stop < start else (mark, line.marks[1])
+    sheet.labels = others

@@ -6,15 +6,17 @@ from functools import partial
 from undiagram import geometry
 from undiagram.diagram.constituents import Shape
 from undiagram.diagram.fields import Box
+from undiagram.diagram.relationships import LinkEnd, Marker
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.sources.drawio.cells import colour
 from undiagram.sources.editors.assembly import graph_of
 from undiagram.sources.editors.loose import drawing_of
 from undiagram.sources.editors.meaning import interpret
-from undiagram.sources.editors.noted import noted_label, was_blank
+from undiagram.sources.editors.noted import noted_kind, noted_label, restore_multiplicities, was_blank
 from undiagram.sources.editors.sheet import End, Label, Line, Outline, Sheet, bounds, corners, heads_of
 from undiagram.sources.excalidraw.elements import Element, shown_elements
 from undiagram.sources.figure import Figure
+from undiagram.sources.markers import heads_for
 from undiagram.sources.stated.sizes import outline as polygon_of
 
 _FRAMES = ("frame", "magicframe")
@@ -25,6 +27,10 @@ _SHAPES: dict[str, Shape] = {
     "diamond": "diamond",
 }
 _POINTED, _NO_HEAD = ("arrow", "triangle"), ("none", "bar", "crowfoot", "cardinality")
+_MARKERS: dict[str, Marker] = {
+    "none": "none", "arrow": "arrow", "triangle": "arrow", "triangle_outline": "triangle", "diamond": "filled-diamond",
+    "diamond_outline": "diamond", "crowfoot_one": "one", "crowfoot_many": "many", "crowfoot_one_or_many": "many",
+}  # fmt: skip
 _LETTER_WIDTH, _LINE_HEIGHT, _FRAME_FONT = 0.55, 1.25, 14
 _MOST_CAPTIONS = 2
 
@@ -50,6 +56,7 @@ def _is_icon(members: list[Element], holders: set[str]) -> bool:
 class _Scene:
     def __init__(self, elements: list[Element], background: str) -> None:
         self.sheet = Sheet(background=colour(background, "#ffffff"))
+        self.sheet.kind = noted_kind(each.note for each in elements) or "flow"
         self._parts: dict[str, End] = {}
         self._groups = defaultdict[str, list[Element]](list)
         for element in elements:
@@ -69,6 +76,7 @@ class _Scene:
         for element, line in lines:
             if isinstance(line, Line):
                 line.ends = self._end(element.start_binding.element_id), self._end(element.end_binding.element_id)
+        restore_multiplicities(self.sheet)
 
     def _end(self, id_: str) -> End:
         return None if isinstance(part := self._parts.get(id_), Line) or not id_ else part
@@ -102,6 +110,9 @@ class _Scene:
             id=element.id,
             note=note,
         )
+        if self.sheet.kind in ("class", "er"):
+            start, stop = (LinkEnd(marker=_MARKERS.get(mark, "other")) for mark in marks)
+            line.marks, line.heads = (start, stop), heads_for((start, stop))
         self.sheet.lines.append(line)
         return line
 
