@@ -14,11 +14,24 @@ Shape = Literal[
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class Canvas:
-    """The picture's size, and the colour of what no constituent covers."""
+    """The picture's size, and the colour of what no constituent covers.
+
+    A picture that was turned or slanted has a ``straightening``: the rows of the 3 by 3 matrix that takes its points
+    to the level, upright view in which it was read.
+    """
 
     width: Annotated[int, Field(gt=0)]
     height: Annotated[int, Field(gt=0)]
     color: Color = "#ffffff"
+    straightening: Annotated[tuple[float, ...], Field(min_length=9, max_length=9)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.straightening:
+            a, b, c, d, e, f, g, h, i = self.straightening
+            depths = [g * x + h * y + i for x in (0, self.width) for y in (0, self.height)]
+            growth = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+            if not (min(depths) > 0.01 and growth > 1e-6 and max(map(abs, self.straightening)) < 1e9):
+                raise ValueError("a straightening must keep the whole picture in view, and not mirror it")
 
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)

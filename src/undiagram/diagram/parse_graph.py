@@ -11,6 +11,7 @@ from undiagram.diagram.constituents import Arrow, ArrowHead, Blob, Canvas, Const
 from undiagram.diagram.fields import STRICT
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.origin import Origin
+from undiagram.diagram.projection import straightened
 from undiagram.diagram.relationships import ABOUT_THE_PICTURE, Relationship, RelationshipKind
 from undiagram.diagram.view import Edge, Group, Node, PlainView
 from undiagram.diagram.warning import ParseWarning
@@ -68,7 +69,12 @@ class ParseGraph:
 
     @cached_property
     def _view(self) -> PlainView:
-        return PlainView(self.constituents, self.relationships)
+        if not self.canvas.straightening:
+            return PlainView(self.constituents, self.relationships)
+        # The order of texts, and what lies in what, are those of the upright view.
+        view = PlainView(straightened(self).constituents, self.relationships)
+        view.move_to(self.constituents)
+        return view
 
     @property
     def nodes(self) -> tuple[Node, ...]:

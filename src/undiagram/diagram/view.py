@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from undiagram.diagram.constituents import Arrow, Blob, Constituent, Text
 from undiagram.diagram.fields import Box
@@ -127,6 +127,12 @@ class PlainView:
         )
         self.edges = self._edges(constituents, relationships)
         self.nodes = self._nodes(constituents, relationships)
+
+    def move_to(self, constituents: Sequence[Constituent]) -> None:
+        """Takes the boxes of the same constituents in another place."""
+        boxes = {c.id: c.box for c in constituents if isinstance(c, Blob | Text)}
+        self.nodes = tuple(replace(node, box=boxes[node.id]) for node in self.nodes)
+        self.groups = tuple(replace(group, box=boxes[group.id]) for group in self.groups)
 
     def _words(self, kind: Kind, destination: str | None) -> str:
         texts = self._about.get((kind, destination), [])

@@ -24,6 +24,7 @@ SUFFIXES = {
     "bpmn": ".bpmn",
 }
 _WITH_PICTURE = ("svg", "drawio", "excalidraw")
+_IN_THE_PICTURES_PIXELS = ("graphml", "graph", "dpg", "ai2d", "svg")  # the others show a turned photo upright
 
 
 @delaying_forks()
@@ -31,6 +32,12 @@ def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None) -> str:
     """``jpeg`` is the picture, for the formats that show it."""
     if format not in SUFFIXES:
         raise ValueError(f"unknown format {format!r}; choose from {', '.join(SUFFIXES)}")
+    if graph.canvas.straightening and format not in _IN_THE_PICTURES_PIXELS:
+        from undiagram.diagram.projection import straightened  # slow to import, as is the next
+        from undiagram.formats.upright import straightened_preview
+
+        before, graph = graph.canvas, straightened(graph)
+        jpeg = straightened_preview(jpeg, before, graph.canvas) if jpeg and format in _WITH_PICTURE else None
     module = import_module(f"undiagram.formats.{format}")
     text: str = module.render(graph, jpeg) if format in _WITH_PICTURE else module.render(graph)
     return text

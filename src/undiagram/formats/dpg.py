@@ -12,7 +12,7 @@ from undiagram.validation import read_json, validated
 _Graph = TypeVar("_Graph", bound=ParseGraph)
 _ADAPTER = TypeAdapter(ParseGraph)
 # New in version 2, and left out where they have these values.
-_DETAILS: dict[str, object] = {"kind": "flow", "warnings": [], "is_row": False, "ends": None}
+_DETAILS: dict[str, object] = {"kind": "flow", "warnings": [], "is_row": False, "ends": None, "straightening": None}
 
 
 def render(graph: ParseGraph) -> str:
@@ -21,6 +21,7 @@ def render(graph: ParseGraph) -> str:
     has_details = False
     for names, records in (
         (("kind", "warnings"), [document]),
+        (("straightening",), [document["canvas"]]),
         (("is_row",), document["constituents"]),
         (("ends",), document["relationships"]),
     ):
