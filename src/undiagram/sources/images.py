@@ -25,6 +25,7 @@ ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[np.generic]
 MOST_PIXELS = 120_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _SIGNATURES = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8|BM|II[*+\0]|MM[\0*]", re.DOTALL)
+_HEIC = re.compile(rb"....ftyp(?:he[iv][cxms]|m[is]f1)", re.DOTALL)
 _MOST_PIXELS_KEPT = 40_000_000
 _STRIP_PIXELS = 2_000_000
 _THUMBNAIL_OR_MASK = 0b101
@@ -47,7 +48,18 @@ def is_image(file: BinaryIO) -> bool:
     """Whether it starts as an accepted image does."""
     head = file.read(16)
     file.seek(0)
-    return bool(_SIGNATURES.match(head))
+    return bool(_SIGNATURES.match(head) or _HEIC.match(head))
+
+
+def _opened(file: BinaryIO, head: bytes) -> Image.Image:
+    if not _HEIC.match(head):
+        return Image.open(file, formats=_FORMATS)
+    try:
+        from pi_heif import register_heif_opener
+    except ImportError as error:
+        raise InputError("reading a HEIC photo needs pip install 'undiagram[heic]'") from error
+    register_heif_opener()
+    return Image.open(file, formats=("HEIF",))
 
 
 class Frames:
@@ -55,7 +67,8 @@ class Frames:
 
     def __init__(self, file: BinaryIO) -> None:
         with _decoding():
-            self._image = Image.open(file, formats=_FORMATS)
+            file.seek(0)
+            self._image = _opened(file, file.read(16))
 
     @cached_property
     def _pages(self) -> list[int]:
@@ -84,7 +97,8 @@ class Frames:
 
     def picture(self, page: int = 1) -> Picture:
         with _decoding():
-            self._image.seek(self._pages[page - 1] if page > 1 else 0)
+            if isinstance(self._image, TiffImageFile):  # any other file opens at its main picture
+                self._image.seek(self._pages[page - 1] if page > 1 else 0)
             return _decode(self._image)
 
 
@@ -118,9 +132,9 @@ def _read(source: ImageSource) -> Picture:
         if isinstance(source, str | os.PathLike)
         else io.BufferedReader(io.BytesIO(source)) as file
     ):
-        if not file.peek(1):
+        if not (head := file.peek(16)):
             raise InputError("the file is empty")
-        return _decode(Image.open(file, formats=_FORMATS))
+        return _decode(_opened(file, head))
 
 
 def _from_array(array: NDArray[np.generic]) -> Image.Image:
