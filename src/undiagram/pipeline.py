@@ -46,7 +46,8 @@ class Parser:
     def parse(
         self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR, kind: Kind | None = None
     ) -> ParseGraph:
-        return dispatch.read(self.evidence(picture, selector), kind)
+        view = self.detector.straight_view(picture)
+        return view.restored(dispatch.read(self.evidence(view, selector), kind))
 
 
 @lru_cache(maxsize=2)

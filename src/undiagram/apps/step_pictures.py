@@ -96,7 +96,7 @@ def _coloured(maps: Maps, red_green_blue: list[int]) -> bytes:
 
 def pixel_steps(picture: Picture, weights: Weights) -> Iterator[tuple[str, bytes]]:
     parser = loaded_parser(weights)
-    with parser.detector.start(picture) as detection:
+    with parser.detector.start(parser.detector.straight_view(picture)) as detection:
         drawing, maps = detection.finish(), detection.maps
     yield "areas", _coloured(maps, [channels.CONTAINER, channels.PICTURE, channels.SHAPE])
     yield "lines", _coloured(maps, [channels.HEAD, channels.TAIL, channels.SHAFT])

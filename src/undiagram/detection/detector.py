@@ -12,6 +12,7 @@ from undiagram.detection.ink import without_wide_margins
 from undiagram.detection.look_alikes import with_look_alikes_settled
 from undiagram.detection.neighbouring_names import cut_between_shapes
 from undiagram.detection.ocr import Ocr, typical_height
+from undiagram.detection.photos.straightening import View, straight_view
 from undiagram.detection.rereading import reread
 from undiagram.detection.text_blocks import find_blocks
 from undiagram.detection.text_lines import recognise_lines
@@ -65,12 +66,16 @@ class Detector:
         self._ocr, self._scorer = Ocr(weights.device), scorer
         self._network = Model(weights.detector, device=weights.device)
 
+    def straight_view(self, picture: Picture) -> View:
+        return straight_view(picture, self._ocr)
+
     @contextmanager
     def start(self, picture: Picture) -> Iterator[Detection]:
         """Other threads recognise the text while the caller uses the maps."""
         pixels = on_light_background(picture.pixels)
         drawn, origin = without_wide_margins(pixels)
-        quads = [quad + origin for quad in self._ocr.find(drawn)]
+        known = picture.quads if isinstance(picture, View) else None
+        quads = [quad + origin for quad in self._ocr.find(drawn)] if known is None else known
         frame = replace(Frame.around(drawn, typical_height(quads)), origin=origin)
         maps = predict_maps(self._network, frame.pixels)
 

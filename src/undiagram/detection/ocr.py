@@ -135,10 +135,19 @@ class Ocr:
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 
-    def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
+    def recognise_from_corner(self, pixels: Array, quad: Array) -> TextLine:
+        """Only along the quad's first side."""
+        return self._recognise_upright(pixels, quad)
+
+    def probabilities(self, pixels: Array, quad: Array) -> Array:
+        """Of each character, at each step along a line."""
         batch = _as_input(_crop(pixels, quad))
         batch = np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _CROP_HEIGHT - batch.shape[3]))])
-        probabilities = self._recogniser(batch)[0]
+        probabilities: Array = self._recogniser(batch)[0]
+        return probabilities
+
+    def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
+        probabilities = self.probabilities(pixels, quad)
         best = probabilities.argmax(1)
         # A character may fill several steps, and number 0 stands between two.
         steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
