@@ -126,6 +126,16 @@ def test_squared_paper_goes_and_the_ink_on_it_stays():
     assert (cleaned[drawn == 255] > 245).mean() > 0.98 and (cleaned[drawn < 100] < 128).mean() > 0.99
 
 
+def test_a_drawn_landscape_is_not_taken_for_a_sheet_on_a_desk():
+    sky = np.linspace((140, 180, 240), (235, 245, 255), 200)[:, None].repeat(400, 1)
+    soil = np.random.default_rng(0).integers(60, 160, (100, 400, 3))
+    landscape = Image.fromarray(np.vstack([sky, soil]).astype(np.uint8))
+    for row in range(20, 200, 40):
+        ImageDraw.Draw(landscape).text((40, row), "Evaporation from the sea", "black", font_size=18)
+    picture = read_picture(landscape)
+    assert straight_view(picture, Ocr()).pixels is picture.pixels
+
+
 def test_a_heic_photo_is_read_upright():
     diagram = undiagram.parse(TESTS / "sideways.heic")
     assert links(diagram) == ["Cause > Effect"]

@@ -15,11 +15,16 @@ _STEEPEST_SHADOW = 0.05  # a change in the logarithm of brightness, over two pix
 _INK = 0.12  # darkness, as a share of the paper's brightness
 _LEAST_PART, _LEAST_PAPER = 0.03, 0.15  # of the picture
 _MOST_SATURATION, _DIMMEST, _LEAST_UNEVENNESS = 0.42, 80, 0.03
+_MOST_BLUE, _ONE_TINT, _MOSTLY_BARE = 0.2, 0.1, 0.83
 _INK_DARKNESS, _MOST_GAIN = 0.75, 3.0
 
 
 def has_flat_background(pixels: Array) -> bool:
-    sample = cv2.resize(pixels, (64, 64), interpolation=cv2.INTER_NEAREST_EXACT).reshape(-1, 3).astype(np.int32)
+    """Or a drawn gradient, which is flat in one direction."""
+    grid = cv2.resize(pixels, (64, 64), interpolation=cv2.INTER_NEAREST_EXACT)
+    if any((each[:16] == each[48:]).all(2).mean() > _FLAT_SHARE for each in (grid, grid.swapaxes(0, 1))):
+        return True
+    sample = grid.reshape(-1, 3).astype(np.int32)
     _, first, counts = np.unique(sample @ (1 << 16, 1 << 8, 1), return_index=True, return_counts=True)
     return bool((np.abs(sample - sample[first[counts.argmax()]]).max(1) <= 1).mean() > _FLAT_SHARE)
 
@@ -60,6 +65,12 @@ def _bare_paper(without_ink: Array, darkness: Array) -> Array:
     return paper
 
 
+def _is_artwork(colours: Array, bare_share: float) -> bool:
+    """A drawn sky or sea is pale and smooth too. But it is blue, or of several tints and partly covered."""
+    coldest, usual, warmest = np.quantile((colours[:, 0] - colours[:, 2]) / colours.max(1), (0.03, 0.5, 0.97))
+    return bool(usual < -_MOST_BLUE or (warmest - coldest > _ONE_TINT and bare_share < _MOSTLY_BARE))
+
+
 def _spread(values: Array, known: Array) -> Array:
     """The gaps filled in smoothly, from ever wider surroundings."""
     if known.all() or min(known.shape) < 2:
@@ -83,13 +94,14 @@ class Paper:
         darkness = 1 - _grey(small) / _grey(without_ink)
         if min(small.shape[:2]) < 100 or (bare := _bare_paper(without_ink, darkness)).mean() < _LEAST_PAPER:
             return None
-        dim, bright = np.quantile(without_ink[bare][::7].mean(1), (0.05, 0.95))
-        if dim > (1 - _LEAST_UNEVENNESS) * bright:
+        colours, hull = without_ink[bare][::7] + 1.0, _hull(bare)
+        dim, bright = np.quantile(colours.mean(1), (0.05, 0.95))
+        if dim > (1 - _LEAST_UNEVENNESS) * bright or _is_artwork(colours, bare.sum() / hull.sum()):
             return None
         light = _spread(without_ink.astype(np.float32), bare)
         # Closing takes the brightest grain. What is brighter than the paper, such as a sheet on a mat, is paper too.
         light = np.maximum(light, without_ink) * (1 - max(0.0, float(np.median(darkness[bare]))) - 0.02)
-        sheet = cv2.erode(_hull(bare).view(np.uint8), np.ones((3, 3), np.uint8))
+        sheet = cv2.erode(hull.view(np.uint8), np.ones((3, 3), np.uint8))
         ink = float(np.quantile(darkness[bare & (darkness > _INK)], 0.97))
         return cls(np.clip(light, 1, 255).astype(np.uint8), sheet, ink)
 

@@ -30,7 +30,8 @@ def slants(segments: Array) -> Array:
 def _segments(pixels: Array) -> Array:
     grey = with_long_side(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), _SIDE)
     found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE).detect(grey)[0]
-    return np.reshape([] if found is None else found, (-1, 2, 2)) * (max(pixels.shape) / max(grey.shape))
+    segments: Array = np.reshape([] if found is None else found, (-1, 2, 2)) * (max(pixels.shape) / max(grey.shape))
+    return segments
 
 
 def _matrix(terms: Array) -> Array:

@@ -48,8 +48,8 @@ def quarter_turns(quads: list[Array], read: Reader) -> int:
     wide, tall = ([quad for quad in quads if _aspect(quad) ** sign > _LONG] for sign in (1, -1))
     if len(wide) >= len(tall) and _is_plainly_upright(quads, read):
         return 0
-    voters = wide + tall if len(wide + tall) > _MOST_READ else quads
-    sample = sorted(voters, key=_aspect)[:: -(-len(voters) // _MOST_READ) or 1]
+    voters = wide + tall if len(wide + tall) > 3 else quads
+    sample = sorted(voters, key=_aspect, reverse=True)[:: -(-len(voters) // _MOST_READ) or 1]
     votes = Counter[int]()
     for quad in sample:
         if (vote := _vote(quad, read)) is not None:
