@@ -59,11 +59,13 @@ def test_bpmn_reads_back_with_its_lanes():
 def test_bpmn_has_lanes_where_a_flow_crosses_them_and_events_on_borders():
     s = Sketch()
     s.box("Clerk", 0, 0, 400, 100, is_container=True), s.box("Boss", 0, 100, 400, 100, is_container=True)
+    s.box("Urgent", 130, 10, 140, 80, is_container=True, shape="rounded")
     task, late = s.box("Ask", 140, 20), s.box("", 230, 45, 30, 30, shape="ellipse")
     s.link(task, s.box("Sign", 140, 140)), s.link(late, s.box("Remind", 270, 140))
     file = ElementTree.fromstring(s.done("process").export("bpmn"))
     assert len(file.findall("{*}process/{*}laneSet/{*}lane")) == len(file.findall("{*}process/{*}sequenceFlow")) == 2
     assert file.find("{*}process/{*}boundaryEvent").get("attachedToRef") == task
+    assert [value.get("value") for value in file.iterfind("{*}category/{*}categoryValue")] == ["Urgent"]
 
 
 def test_the_kind_flow_gives_a_flowchart_with_the_rows():

@@ -88,7 +88,7 @@ def test_parse_gives_what_the_library_does(folder, format):
 
 def test_parse_tells_an_exact_reading_and_finds_nothing_in_a_photo(folder):
     (diagram,) = reply(folder, "parse", path=str(folder / "cycle.drawio"), format="text")["diagrams"]
-    assert diagram["exact"] and "from “Pupa” to “Larva”" in diagram["content"]
+    assert diagram["exact"] and diagram["content"] == undiagram.parse(folder / "cycle.drawio").export("text")
     assert reply(folder, "parse", path="photo.png") == {"diagrams": [], "more": False, "damage": None}
 
 

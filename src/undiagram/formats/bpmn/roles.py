@@ -4,6 +4,7 @@ from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.view import Edge, Group, Node
+from undiagram.formats.structure.nesting import rounded_groups
 
 _DATA = {"document": "dataObjectReference", "cylinder": "dataStoreReference"}
 ARTIFACTS = ("textAnnotation", "group", "association")
@@ -24,7 +25,7 @@ class Roles:
         steps = [edge for edge in graph.edges if _is_a_step(edge)]
         self._entered, self._left = {edge.target for edge in steps}, {edge.source for edge in steps}
         self._linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
-        self._shared = self._crossed(graph, steps)
+        self._shared, self._rounded = self._crossed(graph, steps), rounded_groups(graph)
         self.tags: dict[str, str] = {}
         self.scopes: dict[str, str | None] = {}
         for group in graph.groups:  # from the largest
@@ -52,7 +53,7 @@ class Roles:
         outer = self.tags.get(group.parent or "")
         if group.id in self._entered or group.id in self._left:
             return "subProcess"
-        if self._kind != "process" or outer not in (None, "participant", "lane"):
+        if self._kind != "process" or group.id in self._rounded or outer not in (None, "participant", "lane"):
             return "group"
         return "lane" if outer or group.id in self._shared else "participant"
 

@@ -43,7 +43,8 @@ class _Telling:
         ways = [
             f"{verb} at {listed(names[id_] for id_ in ids)}"
             for verb, ids in (("starts", course.starts), ("ends", course.ends))
-            if ids and not all(names[id_].startswith("the ") for id_ in ids)  # "the start" says so itself
+            if ids
+            and not all(names[id_].startswith(("the ", "start", "end")) for id_ in ids)  # "the start" says so itself
         ]
         if ways:
             yield f"It {', and '.join(ways)}."

@@ -7,6 +7,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.view import Node
 from undiagram.errors import one_line
 from undiagram.formats.structure.links import Link
+from undiagram.formats.structure.nesting import rounded_groups
 from undiagram.formats.structure.states import starts_and_ends
 
 Names = dict[str, str]  # by the id of a node or group
@@ -55,15 +56,16 @@ def names_of(graph: ParseGraph) -> Names:
 
     plain, parents = {node.id: name(node) for node in graph.nodes}, {group.parent for group in graph.groups}
     steps = {end for edge in graph.edges if not edge.dashed for end in (edge.source, edge.target)}
+    rounded = rounded_groups(graph)
     for group in graph.groups:
         noun = "state" if graph.kind == "state" else "group"
-        if graph.kind == "process":
+        if graph.kind == "process" and (group.id in steps or group.id not in rounded):
             noun = "subprocess" if group.id in steps else "pool" if group.id in parents and not group.parent else "lane"
         plain[group.id] = f"{noun} {quoted(group.label)}" if group.label else f"unnamed {noun}"
     totals, seen, names = Counter(plain.values()), Counter[str](), {}
     for id_, words in plain.items():
         seen[words] += 1
-        names[id_] = f"{words} {seen[words]}" if totals[words] > 1 else words
+        names[id_] = f"{words.removeprefix('the ')} {seen[words]}" if totals[words] > 1 else words
     return names
 
 

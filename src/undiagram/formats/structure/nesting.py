@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from undiagram.diagram.constituents import Blob
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.view import Group, Node
 
@@ -14,6 +15,11 @@ def as_node(group: Group) -> Node:
     return Node(
         id=group.id, label=group.label, box=group.box, shape="rectangle", color=None, group=group.parent, part_of=None
     )
+
+
+def rounded_groups(graph: ParseGraph) -> set[str]:
+    """In a process these are no pools or lanes, whose corners are square."""
+    return {c.id for c in graph.constituents if isinstance(c, Blob) and c.is_container and c.shape == "rounded"}
 
 
 def from_top_left(groups: Iterable[Group]) -> list[Group]:
