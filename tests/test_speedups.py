@@ -8,38 +8,81 @@ from threading import Event
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pictures import image, png
 
 import undiagram
-from undiagram import pipeline
+from undiagram import geometry, pipeline
 from undiagram.apps.cli import main
+from undiagram.box_index import BoxIndex
 from undiagram.detection import ocr
 from undiagram.detection.detector import predict_maps
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.linking.tracing import routes
 from undiagram.runtime.cores import shared_with
 from undiagram.runtime.models import Model, onnxruntime
-from undiagram.training.recogniser import build_recogniser
-from undiagram.weight_folders import RECOGNISER, Weights
+from undiagram.training.quantising import build, rewrites, samples
+from undiagram.training.quantising.balancing import balance
+from undiagram.training.quantising.graph import Graph
+from undiagram.weight_folders import FINDER, RECOGNISER, Weights
 
 WORDS = '"Read the order" -> "Check its address" -> "Ship 12 parcels"'
 
 
-def test_the_recogniser_in_integers_is_smaller_and_finds_the_same_words():
-    pixels, engine = np.asarray(image(WORDS)), ocr.Ocr()
-    quads = [quad for quad in engine.find(pixels) if np.ptp(quad[:, 0]) > 2 * np.ptp(quad[:, 1])]  # no arrowheads
-    in_integers = [engine.recognise(pixels, quad) for quad in quads]
-    engine._recogniser = Model(ocr.FLOAT_RECOGNISER)
-    in_floats = [engine.recognise(pixels, quad) for quad in quads]
-    assert sorted(line.text for line in in_integers) == ["Check its address", "Read the order", "Ship 12 parcels"]
-    assert [line.score for line in in_integers] == pytest.approx([line.score for line in in_floats], abs=0.03)
-    assert RECOGNISER.stat().st_size < ocr.FLOAT_RECOGNISER.stat().st_size / 3
+def test_the_ocr_in_integers_is_smaller_and_finds_the_same_words():
+    pixels, in_integers, in_floats = np.asarray(image(WORDS)), ocr.Ocr(), ocr.Ocr()
+    in_floats._finder, in_floats._recogniser = Model(ocr.FLOAT_FINDER), Model(ocr.FLOAT_RECOGNISER)
+    in_floats._is_quick = False
+
+    def read(engine):
+        quads = [quad for quad in engine.find(pixels) if np.ptp(quad[:, 0]) > 2 * np.ptp(quad[:, 1])]  # no arrowheads
+        return sorted((engine.recognise(pixels, quad) for quad in quads), key=lambda line: line.text)
+
+    assert [line.text for line in read(in_integers)] == ["Check its address", "Read the order", "Ship 12 parcels"]
+    for ours, theirs in zip(read(in_integers), read(in_floats), strict=True):
+        assert ours.score == pytest.approx(theirs.score, abs=0.04)
+        assert ours.box == pytest.approx(theirs.box, abs=3)
+    for ours, theirs in ((FINDER, ocr.FLOAT_FINDER), (RECOGNISER, ocr.FLOAT_RECOGNISER)):
+        assert ours.stat().st_size < theirs.stat().st_size / 3
 
 
-def test_the_shipped_recogniser_is_what_the_build_makes(tmp_path):
-    build_recogniser(tmp_path / "built.onnx")
-    crop = np.random.default_rng(0).uniform(-1, 1, (1, 3, 48, 320))
-    assert np.array_equal(Model(tmp_path / "built.onnx")(crop), Model(RECOGNISER)(crop))
+@pytest.mark.parametrize(("make", "shipped"), [(build.build_finder, FINDER), (build.build_recogniser, RECOGNISER)])
+def test_the_shipped_ocr_is_what_the_build_makes(make, shipped, tmp_path):
+    """Nearly, since the ranges are measured in floats, on text that Pillow draws."""
+    make(tmp_path / "built.onnx")
+    batch = ocr.as_input(cv2.resize(np.asarray(image('"Read the order" [shape=plain]')), (192, 64)))
+    built, expected = Model(tmp_path / "built.onnx")(batch), Model(shipped)(batch)
+    assert np.abs(built - expected).sum() < 0.15 * expected.sum()
+
+
+def test_balancing_and_exact_rewrites_leave_the_output_unchanged():
+    graph, batch = Graph(ocr.FLOAT_FINDER), ocr.as_input(samples.page(np.random.default_rng(1), 128))
+    for rewrite in (rewrites.enlarge_last, rewrites.means_as_pooling, rewrites.gates_in_one_step):
+        rewrite(graph)
+    balance(graph, [batch])
+    session = onnxruntime.InferenceSession(graph.model().SerializeToString())
+    expected = Model(ocr.FLOAT_FINDER)(batch)
+    assert expected.max() > 0.9
+    assert np.allclose(session.run(None, {"x": batch})[0], expected, atol=0.005)
+
+
+@pytest.mark.parametrize(("score", "space", "heights"), [(0.99, 0, [32]), (0.9, 0, [32, 48]), (0.99, 0.2, [32, 48])])
+def test_only_a_doubtful_line_is_read_at_full_height(score, space, heights):
+    engine, seen = ocr.Ocr(), []
+    probabilities = np.zeros((1, 3, len(engine._characters)))
+    probabilities[0, [0, 1, 1, 2], [40, 0, -1, 41]] = score, 1 - space, space, score
+    engine._recogniser = lambda batch: seen.append(batch.shape[2]) or probabilities
+    engine.recognise(np.zeros((20, 90, 3), np.uint8), geometry.corners((0, 0, 90, 20)))
+    assert seen == heights
+
+
+BOXES = st.tuples(*[st.integers(0, 20)] * 4)
+
+
+@given(st.lists(BOXES, max_size=12), BOXES, st.integers(0, 3))
+def test_a_few_boxes_are_searched_as_many_are(boxes, box, reach):
+    assert BoxIndex(boxes).near(box, reach) == BoxIndex(boxes + [(99, 99, 99, 99)] * 100).near(box, reach)
 
 
 @pytest.mark.parametrize("dpi", [60, 96, 200, 500])

@@ -10,7 +10,8 @@ from undiagram.errors import InputError
 Device = Literal["cpu", "cuda"]
 DEVICES: tuple[Device, ...] = get_args(Device)
 SHIPPED = Path(__file__).parent / "weights"
-RECOGNISER = SHIPPED / "recogniser.onnx"  # never trained, so no other folder has one
+# These are never trained, so no other folder has them.
+FINDER, RECOGNISER = SHIPPED / "ocr_det_8bit.onnx", SHIPPED / "recogniser.onnx"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
 

@@ -12,6 +12,7 @@ from undiagram.runtime.features import FeatureMatrix
 
 _MOST_CORNERS = 600
 _MOST_RECTANGLES = 3000
+_BOXES_AT_ONCE = 64
 
 
 def regressed_boxes(maps: Maps, points: Array) -> Array:
@@ -27,22 +28,38 @@ def side_means(means: BoxMeans, boxes: Array, offset: float = 0) -> Array:
     return np.stack([means(grown[:, side]) for side in ([0, 1, 0, 3], [0, 1, 2, 1], [2, 1, 2, 3], [0, 3, 2, 3])], 1)
 
 
-def _voted(maps: Maps) -> Array:
+def _voters(maps: Maps, boxes: Array) -> tuple[Array, Array, Array]:
+    """An even sample of the cells in each box: their rows, their columns, and the numbers of their boxes."""
+    first, last = (np.stack(maps.cells(corner), 1) for corner in (boxes[:, :2], boxes[:, 2:]))
+    spans = np.maximum(last - first, 0)
+    skips = 1 + (spans + 1).min(1, keepdims=True) // 16
+    shapes = spans // skips + 1
+    counts = shapes.prod(1)
+    owners = np.repeat(np.arange(len(boxes)), counts)
+    places = np.divmod(np.arange(len(owners)) - (counts.cumsum() - counts)[owners], shapes[owners, 1])
+    rows, columns = first[owners].T + np.array(places) * skips[owners].T
+    return rows, columns, owners
+
+
+def _after_a_vote(maps: Maps, boxes: Array) -> Array:
     """Cells that agree on a box vote on its sides, and the nearest to a side count most."""
+    rows, columns, owners = _voters(maps, boxes)
+    points = cell_centres(rows, columns)
+    votes = regressed_boxes(maps, points)
+    trust = maps.covered[rows, columns] * (geometry.ious(votes, boxes[owners]) > 0.45) + 1e-6
+    weights = trust[:, None] / (np.abs(votes - np.tile(points, 2)) + 8) ** 2
+    starts = np.searchsorted(owners, np.arange(len(boxes)))
+    voted: Array = np.add.reduceat(votes * weights, starts) / np.add.reduceat(weights, starts)
+    return voted
+
+
+def _voted(maps: Maps) -> Array:
     seeds, _ = maps.peaks(cv2.blur(maps.covered * maps.values[channels.CENTRE], (3, 3)), 0.08)
-    boxes: list[Array] = []
-    for box in regressed_boxes(maps, seeds):
-        for _ in range(2):
-            rows, columns = maps.window(tuple(box))
-            skip = 1 + min(rows.stop - rows.start, columns.stop - columns.start) // 16
-            cells = np.mgrid[rows.start : rows.stop : skip, columns.start : columns.stop : skip].reshape(2, -1)
-            points = cell_centres(*cells)
-            votes = regressed_boxes(maps, points)
-            trust = maps.covered[tuple(cells)] * (geometry.ious(votes, box) > 0.45) + 1e-6
-            weights = trust[:, None] / (np.abs(votes - np.tile(points, 2)) + 8) ** 2
-            box = (votes * weights).sum(0) / weights.sum(0)
-        boxes.append(box)
-    return np.reshape(boxes, (-1, 4))
+    boxes = regressed_boxes(maps, seeds)
+    for start in range(0, len(boxes), _BOXES_AT_ONCE):
+        some = boxes[start : start + _BOXES_AT_ONCE]
+        some[:] = _after_a_vote(maps, _after_a_vote(maps, some))
+    return boxes
 
 
 def _components(mask: Array, margin: float) -> Array:

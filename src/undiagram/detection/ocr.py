@@ -1,4 +1,4 @@
-"""Finds and recognises lines of text with the PP-OCR models that RapidOCR ships, or our 8-bit copy of the recogniser.
+"""Finds and recognises lines of text with the PP-OCR models that RapidOCR ships, or our 8-bit copies of them.
 
 Their outputs are decoded here, since importing RapidOCR's own decoders takes longer than a parse.
 """
@@ -18,10 +18,10 @@ from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
 from undiagram.runtime.models import Model
-from undiagram.weight_folders import RECOGNISER, Device
+from undiagram.weight_folders import FINDER, RECOGNISER, Device
 
 _MODELS = Path(str(files("rapidocr"))) / "models"
-FLOAT_RECOGNISER = _MODELS / "PP-OCRv6_rec_small.onnx"
+FLOAT_FINDER, FLOAT_RECOGNISER = _MODELS / "PP-OCRv6_det_small.onnx", _MODELS / "PP-OCRv6_rec_small.onnx"
 _CROP_HEIGHT = 48
 _WIDEST_CROP = 3200
 _LONG_SIDES = (640, 1280)  # of the first look at a picture whose text has no known size
@@ -30,8 +30,11 @@ _SMALLEST_LINE = 11  # pixels; smaller lines earn a second, closer look
 _TARGET_LINE, _TARGET_LINE_IF_LARGE = 16, 14
 _LARGE = 2_500_000  # pixels
 _TILING = Tiling(channels=1, stride=1, most_at_once=2_700_000, context=64)
-_TALL = 1.4
+_TALL, _TALLEST_LETTER, _WIDE = 1.4, 3, 2  # ratios of sides
 _SQUEEZE = 0.9  # of long lines, which are recognised as well and sooner; at 0.8 narrow fonts lose letters
+_QUICK_HEIGHT, _QUICK_MARGIN = 32, 0.08  # a first reading is lower, and leaves out this share above and below
+_QUICK_STRETCH = 1.05
+_SURE, _POSSIBLE_SPACE = 0.95, 0.05
 _LEAST_PROBABILITY, _LEAST_MEAN_PROBABILITY = 0.3, 0.5
 _THINNEST_CORE = 3
 _GROWTH = 1.6
@@ -55,17 +58,16 @@ def typical_height(quads: list[Array]) -> float | None:
     return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
 
 
-def _as_input(pixels: Array) -> Array:
-    batch: Array = pixels[..., ::-1].transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
+def as_input(pixels: Array) -> Array:
+    batch: Array = np.stack(cv2.split(pixels)[::-1])[None] * np.float32(1 / 127.5) - 1
     return batch
 
 
-def _crop(pixels: Array, quad: Array) -> Array:
+def _crop(pixels: Array, quad: Array, rows: int, stretch: float) -> Array:
     """Small text is resampled only once, since each time blurs it. Large text is averaged down."""
     width, height = (max(2, extent) for extent in geometry.quad_size(quad))
-    aspect = width / height * (_SQUEEZE if width > 2 * height else 1)
-    size = int(np.clip(_CROP_HEIGHT * aspect, 8, _WIDEST_CROP)), _CROP_HEIGHT
-    right, bottom = (extent * max(1, round(height / _CROP_HEIGHT)) for extent in size)
+    size = int(min(max(rows * stretch * width / height, 8), _WIDEST_CROP)), rows
+    right, bottom = (extent * max(1, round(height / rows)) for extent in size)
     corners = np.array([(0, 0), (right, 0), (0, bottom)], np.float32)
     to_picture = cv2.getAffineTransform(corners - 0.5, quad[[0, 1, 3]].astype(np.float32) - 0.5)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
@@ -103,8 +105,9 @@ def _scale_for(pixels: Array, line_height: float) -> float:
 class Ocr:
     def __init__(self, device: Device = "cpu") -> None:
         fit_opencv()
-        self._finder = Model(_MODELS / "PP-OCRv6_det_small.onnx", device=device)
+        self._finder = Model(FINDER if device == "cpu" else FLOAT_FINDER, device=device)
         self._recogniser = Model(RECOGNISER if device == "cpu" else FLOAT_RECOGNISER, threads=1, device=device)
+        self._is_quick = device == "cpu"  # RapidOCR's own file takes only one height
         self._characters = ["", *self._recogniser.metadata["character"].splitlines(), " "]
 
     def find(self, pixels: Array) -> list[Array]:
@@ -124,14 +127,19 @@ class Ocr:
         height, width = (max(1, round(extent * scale)) for extent in pixels.shape[:2])
         scaled = padded(resized(pixels, width, height))
         enlargement = pixels.shape[1] / width, pixels.shape[0] / height
-        quads = _quads(_TILING.run(lambda tile: self._finder(_as_input(tile))[0], scaled)[0])
+        quads = _quads(_TILING.run(lambda tile: self._finder(as_input(tile))[0], scaled)[0])
         return [np.clip(quad, 0, scaled.shape[1::-1]) * enlargement for quad in quads]
 
     def recognise(self, pixels: Array, quad: Array) -> TextLine:
         """A tall quad may hold one upright letter or a label turned either way."""
         width, height = geometry.quad_size(quad)
-        turns = [0] if height < _TALL * width else [1, -1] if height > 3 * width else [0, 1, -1]
-        lines = [self._recognise_upright(pixels, np.roll(quad, turn, axis=0)) for turn in turns]
+        turns = [0] if height < _TALL * width else [1, -1] if height > _TALLEST_LETTER * width else [0, 1, -1]
+        quads = [np.roll(quad, turn, axis=0) for turn in turns]
+        if self._is_quick and (width > _WIDE * height or height > _TALLEST_LETTER * width):
+            sure = filter(None, (self._recognise_quickly(pixels, each) for each in quads))
+            if line := max(sure, key=lambda line: line.score, default=None):
+                return line
+        lines = [self._recognise_upright(pixels, each) for each in quads]
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 
@@ -141,13 +149,25 @@ class Ocr:
 
     def probabilities(self, pixels: Array, quad: Array) -> Array:
         """Of each character, at each step along a line."""
-        batch = _as_input(_crop(pixels, quad))
+        width, height = geometry.quad_size(quad)
+        batch = as_input(_crop(pixels, quad, _CROP_HEIGHT, _SQUEEZE if width > _WIDE * height else 1))
         batch = np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _CROP_HEIGHT - batch.shape[3]))])
         probabilities: Array = self._recogniser(batch)[0]
         return probabilities
 
     def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
-        probabilities = self.probabilities(pixels, quad)
+        return self._decoded(quad, self.probabilities(pixels, quad))
+
+    def _recognise_quickly(self, pixels: Array, quad: Array) -> TextLine | None:
+        """None where the line needs a reading at full height."""
+        tight = quad + np.outer([1, 1, -1, -1], _QUICK_MARGIN * (quad[3] - quad[0]))
+        probabilities = self._recogniser(as_input(_crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH)))[0]
+        line = self._decoded(quad, probabilities)
+        # A lost space does not lower the score.
+        spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2
+        return line if line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ") else None
+
+    def _decoded(self, quad: Array, probabilities: Array) -> TextLine:
         best = probabilities.argmax(1)
         # A character may fill several steps, and number 0 stands between two.
         steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))

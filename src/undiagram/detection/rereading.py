@@ -55,6 +55,8 @@ def _cut_out(pixels: Array, line: TextLine) -> tuple[Array, Array]:
 
 def _crossing(ink: Array) -> Array:
     """The ink of straight lines that run right through the text."""
+    if ink.any(1).sum() < len(_RULERS[0]):
+        return np.zeros(ink.shape, bool)
     opened = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, ruler, borderValue=0) for ruler in _RULERS)
     crossing: Array = np.any(list(opened), axis=0)
     return crossing

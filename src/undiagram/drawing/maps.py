@@ -55,7 +55,8 @@ class Maps:
         return sampled
 
     def window(self, box: Box) -> tuple[slice, slice]:
-        (top, bottom), (left, right) = self.cells(np.reshape(box, (2, 2)))
+        left, right = (min(max(int(x / STRIDE), 0), self.columns - 1) for x in box[::2])
+        top, bottom = (min(max(int(y / STRIDE), 0), self.rows - 1) for y in box[1::2])
         return slice(top, bottom + 1), slice(left, right + 1)
 
     def mean_in(self, box: Box, weight_channel: int) -> Array:

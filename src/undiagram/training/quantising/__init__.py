@@ -1,0 +1,1 @@
+"""Builds the 8-bit copies of the OCR networks."""

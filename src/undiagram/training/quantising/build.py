@@ -1,0 +1,98 @@
+"""Builds the shipped text finder and recogniser: PP-OCR's, with nearly all their arithmetic in 8-bit integers.
+
+Run ``python -m undiagram.training.quantising.build FOLDER``.
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnxruntime import quantization
+
+from undiagram.detection import ocr
+from undiagram.geometry import Array
+from undiagram.training.quantising import rewrites, samples
+from undiagram.training.quantising.balancing import balance
+from undiagram.training.quantising.graph import Graph
+from undiagram.weight_folders import FINDER, RECOGNISER
+
+_CREDIT = "PP-OCRv6 small by the PaddlePaddle Authors (Apache-2.0), quantised to 8 bits for undiagram."
+_IN_INTEGERS = ["Conv", "Relu", "Clip", "MaxPool", "Concat", "Add", "Mul", "Sigmoid", "Resize", "GlobalAveragePool"]
+_LARGEST_WEIGHT = 63  # processors without VNNI add products in 16 bits, which full bytes could overflow
+
+
+class _Reader:
+    def __init__(self, name: str, batches: list[Array]) -> None:
+        self._inputs = ({name: batch} for batch in batches)
+
+    def get_next(self) -> dict[str, Array] | None:
+        return next(self._inputs, None)
+
+
+def _gate_nodes(graph: Graph) -> list[str]:
+    """They work on one number for each channel, so floats cost nothing."""
+    names = []
+    for node in graph.of_type("GlobalAveragePool"):
+        while (node := graph.after(node)).op_type != "Mul":
+            names.append(node.name)
+    return names
+
+
+def _write(graph: Graph, batches: list[Array], end: str, path: Path) -> None:
+    """The nodes before the first of type ``end`` are quantised."""
+    rewrites.gelu_as_sigmoid(graph)
+    rewrites.means_as_pooling(graph)
+    rewrites.gates_in_one_step(graph)
+    balance(graph, batches)
+    model = graph.model()
+    model.doc_string = _CREDIT
+    later = graph.nodes[graph.nodes.index(graph.of_type(end)[0]) :]
+    quantization.quantize_static(
+        model,
+        path,
+        _Reader(model.graph.input[0].name, batches),
+        quantization.QuantFormat.QOperator,
+        _IN_INTEGERS,
+        per_channel=True,
+        reduce_range=True,
+        activation_type=quantization.QuantType.QUInt8,
+        nodes_to_exclude=_gate_nodes(graph) + [node.name for node in later],
+    )
+
+
+def build_finder(path: Path) -> None:
+    graph, rng = Graph(ocr.FLOAT_FINDER), np.random.default_rng(0)
+    rewrites.enlarge_last(graph)
+    _write(graph, [ocr.as_input(samples.page(rng)) for _ in range(10)], "DepthToSpace", path)
+
+
+def _channel_scales(matrix: Array) -> list[dict[str, Any]]:
+    scales = np.maximum(np.abs(matrix).max(0), 1e-12) / _LARGEST_WEIGHT
+    return [{"axis": 1, "scale": np.array(scale), "zero_point": np.array(0, np.int8)} for scale in scales]
+
+
+def build_recogniser(path: Path) -> None:
+    graph, rng = Graph(ocr.FLOAT_RECOGNISER), np.random.default_rng(0)
+    rewrites.any_height(graph)
+    _write(graph, [ocr.as_input(samples.line(rng, height)) for height in (32, 48) * 24], "ReduceMean", path)
+    # The attention layers' values vary more from line to line, so their ranges are measured as they run.
+    products = [node for node in graph.of_type("MatMul") if node.input[1] in graph.weights]
+    scales = {node.input[1]: _channel_scales(graph.weights[node.input[1]]) for node in products}
+    quantization.quantize_dynamic(
+        onnx.load(path),
+        path,
+        ["MatMul"],
+        per_channel=True,
+        nodes_to_quantize=[node.name for node in products],
+        extra_options={"TensorQuantOverrides": scales},
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Build the 8-bit text finder and recogniser.")
+    parser.add_argument("folder", type=Path, help="the shipped ones are in src/undiagram/weights")
+    folder = parser.parse_args().folder
+    build_finder(folder / FINDER.name)
+    build_recogniser(folder / RECOGNISER.name)
