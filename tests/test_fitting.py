@@ -13,11 +13,13 @@ from samples import links
 import undiagram
 from undiagram import InputError, RelationshipKind
 from undiagram.apps.cli import main
+from undiagram.drawing import channels
+from undiagram.drawing.maps import Maps
 from undiagram.evaluation.agreement import compare
 from undiagram.evaluation.dataset import read_samples
 from undiagram.runtime.features import FeatureMatrix
 from undiagram.runtime.models import Model
-from undiagram.training.detector.crops import annotated_crop
+from undiagram.training.detector.crops import annotated_picture, cropped
 from undiagram.training.export import export_onnx
 from undiagram.training.feature_sets import FeatureSet
 from undiagram.training.generator.assets import Assets
@@ -107,11 +109,10 @@ def test_a_crop_and_its_truth_line_up(tmp_path):
         (tmp_path / part).mkdir()
     (tmp_path / "images/flow.png").write_bytes(png(FLOWCHART, dpi=200))
     undiagram.parse(tmp_path / "images/flow.png").save(tmp_path / "annotations/flow.ai2d.json")
-    for seed in range(5):
-        pixels, truth = annotated_crop(read_samples(tmp_path)[0], RandomGenerator(seed), 192)
-        tips = [arrow.path[-1].astype(int) for arrow in truth.arrows if arrow.heads == (False, True)]
-        darkest = [pixels[y - 6 : y + 2, x - 4 : x + 5].min() for x, y in tips if min(x, y) > 6 and max(x, y) < 186]
-        assert 0 <= max(darkest, default=-1) < 130
+    for rng in map(RandomGenerator, range(8)):  # some are mirrored
+        pixels, targets = cropped(*annotated_picture(read_samples(tmp_path)[0], rng), rng, 256)
+        on_shafts = Maps(pixels, targets.transpose(2, 0, 1)).darkest[targets[..., channels.SHAFT] > 0.8]
+        assert np.quantile(on_shafts, 0.8) < 0.8
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,11 @@ from undiagram import geometry
 from undiagram.apps.cli import main
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.rendered import grammar, wear
-from undiagram.training.rendered.crops import rendered_crop
 from undiagram.training.rendered.dataset import RENDERERS
 from undiagram.training.rendered.folder import read_sample
 from undiagram.training.rendered.ink import Ink
 from undiagram.training.rendered.junctions import add_junctions
+from undiagram.training.rendered.loading import rendered_picture
 from undiagram.training.rendered.parts import Dropped
 from undiagram.training.rendered.placing import place
 from undiagram.training.rendered.renderers.bpmn import tag_bpmn
@@ -260,8 +260,9 @@ def test_the_command_renders_resumes_and_feeds_the_detector(node_modules, tmp_pa
     assert (lost.read_bytes(), kept.stat().st_mtime_ns, capsys.readouterr().out) == (content, written, first.out)
 
     for seed in range(5):
-        pixels, cropped = rendered_crop(real, RandomGenerator(seed), 512)
-        (arrow,) = cropped.arrows
+        pixels, truth = rendered_picture(real, RandomGenerator(seed))
+        (arrow,) = truth.arrows
+        assert arrow.source.blob is not arrow.target.blob
         assert (
             arrow.heads == (False, True)
             and cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[*arrow.path[-2].astype(int)[::-1]] < 200

@@ -14,21 +14,31 @@ from undiagram.drawing.maps import Maps
 from undiagram.linking.tracing.routes import find_ends
 from undiagram.runtime.models import Model
 from undiagram.training.detector import trainer
-from undiagram.training.detector.crops import TrainingData
+from undiagram.training.detector.crops import TrainingData, cropped
 from undiagram.training.detector.targets import paint_targets
 from undiagram.training.detector.trainer import CHECKPOINT_NAME, Schedule, train_detector
 from undiagram.training.generator.assets import Assets
+from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.generator.rendering import generate
+from undiagram.training.scenes import Scenes
 from undiagram.weight_folders import SHIPPED
 
 
 @given(seed=st.integers())
 def test_a_seed_always_draws_the_same_scene(pack, seed):
-    first, second = (generate(Assets(pack), str(seed), 128) for _ in range(2))
+    first, second = (generate(Assets(pack), str(seed)) for _ in range(2))
     assert np.array_equal(first.pixels, second.pixels)
     targets = paint_targets(first.scene, 128, 128)
     assert np.isfinite(targets).all()
     assert np.array_equal(targets, paint_targets(second.scene, 128, 128))
+
+
+@given(seed=st.integers())
+def test_cropping_leaves_the_truth_where_it_was(pack, seed):
+    pixels, truth = Scenes(pack).draw(str(seed))
+    boxes = [part.box for part in (*truth.blobs, *truth.texts)]
+    cropped(pixels, truth, RandomGenerator(seed), 64)
+    assert np.allclose([part.box for part in (*truth.blobs, *truth.texts)], boxes)
 
 
 def test_painted_heads_decode_to_the_true_tips(pack):
@@ -43,7 +53,7 @@ def test_painted_heads_decode_to_the_true_tips(pack):
 
 def test_interrupted_training_resumes_to_the_same_weights(pack, tmp_path, monkeypatch):
     schedule, real_factor = Schedule(steps=4, batch=2, crop=64, seed=1), trainer._learning_rate_factor
-    train_detector(TrainingData(pack), tmp_path / "whole", schedule, "cpu", 1)
+    train_detector(TrainingData(Scenes(pack)), tmp_path / "whole", schedule, "cpu", 1)
 
     def interrupted_factor(step, steps):
         if step == 3:
@@ -53,9 +63,9 @@ def test_interrupted_training_resumes_to_the_same_weights(pack, tmp_path, monkey
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(trainer, "_STEPS_PER_CHECKPOINT", 2)
         patch.setattr(trainer, "_learning_rate_factor", interrupted_factor)
-        train_detector(TrainingData(pack), tmp_path / "resumed", schedule, "cpu", 1)
+        train_detector(TrainingData(Scenes(pack)), tmp_path / "resumed", schedule, "cpu", 1)
     assert safetensors.torch.load_file(tmp_path / "resumed" / CHECKPOINT_NAME)["step"] == 2
-    train_detector(TrainingData(pack), tmp_path / "resumed", schedule, "cpu", 1)
+    train_detector(TrainingData(Scenes(pack)), tmp_path / "resumed", schedule, "cpu", 1)
     whole, resumed = (safetensors.torch.load_file(tmp_path / run / CHECKPOINT_NAME) for run in ("whole", "resumed"))
     torch.testing.assert_close(resumed, whole)
 

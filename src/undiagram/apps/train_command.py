@@ -7,11 +7,15 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
 from undiagram.runtime.cores import cores
 from undiagram.weight_folders import DETECTOR, PARSER, SCORERS, Weights
+
+if TYPE_CHECKING:
+    from undiagram.training.scenes import Scenes
 
 _DEFAULT_PACK = "runs/assets.zip"
 _DETECTOR_STEPS, _FINE_TUNING_STEPS = 17_000, 1000
@@ -31,6 +35,18 @@ def _pack(arguments: argparse.Namespace) -> Path:
     if not zipfile.is_zipfile(pack):
         raise argparse.ArgumentTypeError(f"{pack} is no asset pack; make one with undiagram train assets")
     return pack
+
+
+def _scenes(arguments: argparse.Namespace, is_needed: bool) -> "Scenes | None":
+    """Those that the options name, or else those of the default pack if some are needed."""
+    folder = getattr(arguments, "rendered", None)
+    pack = _pack(arguments) if arguments.assets or (is_needed and not folder) else None
+    from undiagram.training.rendered.folder import samples_in
+    from undiagram.training.scenes import Scenes
+
+    if folder:
+        samples_in(folder)
+    return Scenes(pack, folder) if pack or folder else None
 
 
 def _assets(arguments: argparse.Namespace) -> None:
@@ -63,15 +79,13 @@ def _rendered(arguments: argparse.Namespace) -> None:
 
 
 def _detector(arguments: argparse.Namespace) -> None:
-    folder = getattr(arguments, "rendered", None)
-    pack = _pack(arguments) if arguments.assets or not (arguments.data or folder) else None
+    scenes = _scenes(arguments, not arguments.data)
     from undiagram.evaluation.dataset import annotated_samples
     from undiagram.training.detector.crops import TrainingData
     from undiagram.training.detector.trainer import CHECKPOINT_NAME, Schedule, train_detector
-    from undiagram.training.rendered.folder import samples_in
 
     samples = annotated_samples(arguments.data, "train", needs_images=True) if arguments.data else []
-    data = TrainingData(pack, tuple(sample for sample in samples if sample.image), samples_in(folder) if folder else ())
+    data = TrainingData(scenes, tuple(sample for sample in samples if sample.image))
     steps = arguments.steps or (_FINE_TUNING_STEPS if samples else _DETECTOR_STEPS)
     schedule = Schedule(steps, arguments.batch, arguments.crop, arguments.seed)
     with options.fixed_files(arguments.output, arguments).rewritten(DETECTOR, CHECKPOINT_NAME, "detector.partial"):
@@ -79,18 +93,19 @@ def _detector(arguments: argparse.Namespace) -> None:
 
 
 def _scorers(arguments: argparse.Namespace) -> None:
-    pack = _pack(arguments)
+    scenes = _scenes(arguments, True)
+    assert scenes
     from undiagram.training.scorers.trainer import train_scorers
 
     if not (arguments.output / DETECTOR).is_file():
         raise argparse.ArgumentTypeError(f"{arguments.output} holds no {DETECTOR}; train the detector first")
     with options.fixed_files(arguments.output / SCORERS, arguments).rewritten("*.onnx"):
-        train_scorers(pack, arguments.output, arguments.scenes, arguments.seed, cores())
+        train_scorers(scenes, arguments.output, arguments.scenes, arguments.seed, cores())
 
 
 def _parser(arguments: argparse.Namespace) -> None:
     from undiagram.evaluation.dataset import annotated_samples
-    from undiagram.training.parser.examples import annotated_examples, generated_examples
+    from undiagram.training.parser.examples import annotated_examples, scene_examples
     from undiagram.training.parser.trainer import Plan, Source, train_parser
 
     weights, seed, use_pixels = Weights(arguments.output), f"parser {arguments.seed}", arguments.proposals == "pixels"
@@ -98,9 +113,9 @@ def _parser(arguments: argparse.Namespace) -> None:
     if arguments.data:
         samples = annotated_samples(arguments.data, "train")
         sources += [partial(annotated_examples, weights, seed, use_pixels, sample) for sample in samples]
-    if arguments.assets or arguments.scenes or not arguments.data:
-        pack, scenes = _pack(arguments), range(arguments.scenes or _PARSER_SCENES)
-        sources += [partial(generated_examples, pack, weights, f"{seed} {number}") for number in scenes]
+    if scenes := _scenes(arguments, bool(arguments.scenes or not arguments.data)):
+        numbers = range(arguments.scenes or _PARSER_SCENES)
+        sources += [partial(scene_examples, scenes, weights, f"{seed} {number}") for number in numbers]
     if len(sources) < _FEWEST_DIAGRAMS:
         raise argparse.ArgumentTypeError(f"training needs at least {_FEWEST_DIAGRAMS} diagrams")
     plan = Plan(_LSTM_WIDTHS[arguments.preset], arguments.sequences, arguments.seed)
@@ -165,11 +180,12 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector.add_argument(
         "--steps", type=positive, help=f"in all (default: {_DETECTOR_STEPS}, or {_FINE_TUNING_STEPS} with DATA)"
     )
-    # Left unset, so that a command without it still resumes its own earlier files.
-    detector.add_argument(
-        "--rendered", type=Path, default=argparse.SUPPRESS, metavar="FOLDER",
-        help="from undiagram train rendered, to learn from instead of generated diagrams (with --assets, as well as)",
-    )  # fmt: skip
+    for each in (detector, scorers, parser):
+        # Left unset, so that a command without it still resumes its own earlier files.
+        each.add_argument(
+            "--rendered", type=Path, default=argparse.SUPPRESS, metavar="FOLDER",
+            help="from undiagram train rendered, to learn from instead of generated ones (with --assets, as well as)",
+        )  # fmt: skip
     detector.add_argument("--batch", type=positive, default=6, help="crops per step (default: %(default)s)")
     detector.add_argument("--crop", type=_crop, default=384, help="side in pixels (default: %(default)s)")
     detector.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda where PyTorch finds it")

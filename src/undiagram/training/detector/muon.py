@@ -1,6 +1,6 @@
 """The Muon optimiser for convolutions.
 
-PyTorch's own takes matrices only and works in bfloat16, which most CPUs emulate slowly.
+PyTorch's own takes matrices only, and always works in bfloat16, which most CPUs emulate slowly.
 """
 
 import torch
@@ -21,8 +21,8 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def muon_update(weight: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
+def muon_update(weight: Tensor, gradient: Tensor, velocity: Tensor, rate: float, precision: torch.dtype) -> None:
     """Update one convolution's weight and velocity in place."""
     velocity.lerp_(gradient, 1 - _MOMENTUM)
-    direction = _orthogonalised(gradient.lerp(velocity, _MOMENTUM).flatten(1))
+    direction = _orthogonalised(gradient.lerp(velocity, _MOMENTUM).flatten(1).to(precision))
     weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction.view(weight.shape), alpha=rate)

@@ -25,7 +25,8 @@ from undiagram.weight_folders import DETECTOR, Weights
 CHECKPOINT_NAME = "detector.safetensors"
 _MUON_RATE = 0.012
 _ADAM_RATE = 0.004
-_FINE_TUNING_FACTOR = 0.15
+# Shares of those rates, for a network that is already trained. A few annotated pictures must not undo that.
+_FINE_TUNING_FACTOR, _FURTHER_TRAINING_FACTOR = 0.15, 0.5
 _WARM_UP_STEPS = 40
 _DECAY_SHARE = 0.8
 _STEPS_PER_CHECKPOINT = 100
@@ -46,6 +47,7 @@ class _TrainingState:
         torch.manual_seed(seed)
         self.network = Detector().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.step, self.is_fine_tuning = 0, False
+        self._precision = torch.bfloat16 if _has_bfloat16(device) else torch.float32
         named = dict(self.network.named_parameters())
         self._convolutions = {name: p for name, p in named.items() if p.ndim == 4 and not name.startswith("head")}
         self._velocities = {f"velocity.{name}": torch.zeros_like(p) for name, p in self._convolutions.items()}
@@ -54,10 +56,9 @@ class _TrainingState:
         )
 
     def update(self, rate_factor: float) -> None:
-        rate_factor *= _FINE_TUNING_FACTOR if self.is_fine_tuning else 1
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0)
         for weight, velocity in zip(self._convolutions.values(), self._velocities.values(), strict=True):
-            muon_update(weight, weight.grad, velocity, _MUON_RATE * rate_factor)
+            muon_update(weight, weight.grad, velocity, _MUON_RATE * rate_factor, self._precision)
         self._adam.param_groups[0]["lr"] = _ADAM_RATE * rate_factor
         self._adam.step()
         self.network.zero_grad()
@@ -137,6 +138,7 @@ def _train_share(
     batches = DataLoader(crops, batch_sampler=shares, num_workers=0 if device == "cpu" else cores() - 1)  # type: ignore[arg-type]
     progress = tqdm(batches, initial=state.step, total=schedule.steps, disable=rank > 0, unit="step", mininterval=2)
     recent: dict[str, float] = {}
+    share = 1 if not state.is_fine_tuning else _FINE_TUNING_FACTOR if data.samples else _FURTHER_TRAINING_FACTOR
     for pixels, truth in progress:
         with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
             logits = state.network(pixels.to(device).permute(0, 3, 1, 2).float())
@@ -144,7 +146,7 @@ def _train_share(
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         if processes > 1:
             _average_gradients(state.network, processes)
-        state.update(_learning_rate_factor(state.step, schedule.steps))
+        state.update(share * _learning_rate_factor(state.step, schedule.steps))
         recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
         progress.set_postfix(recent, refresh=False)
         if rank == 0 and (state.step % _STEPS_PER_CHECKPOINT == 0 or state.step == schedule.steps):

@@ -19,7 +19,7 @@ _EDITOR_KINDS: list[dict[str, float]] = [
     {"shape": 1},
     {"shape": 1},
     {"shape": 1, "dot": 0.08, "text": 0.05},
-    {"shape": 1, "text": 0.25},
+    {"shape": 1, "text": 0.25, "operator": 0.12},
     {"shape": 1, "icon": 0.5, "card": 0.15, "dot": 0.1, "text": 0.08, "table": 0.05},
     {"shape": 0.2, "icon": 1, "card": 0.1},
     {"shape": 1, "table": 0.4, "card": 0.2, "icon": 0.1},

@@ -47,12 +47,12 @@ def add_badge(scene: Scene, box: Box, layer: Layer = Layer.NODES) -> None:
 
 
 class NodeMaker:
-    """Plans the nodes of one diagram. ``kinds`` weighs shape, picture, icon, text, card, table and dot."""
+    """Plans the nodes of one diagram. ``kinds`` weighs those in ``plan``, and ``upright`` is a share of the boxes."""
 
-    def __init__(self, scene: Scene, kinds: dict[str, float]) -> None:
+    def __init__(self, scene: Scene, kinds: dict[str, float], upright: float = 0.02) -> None:
         self._scene = scene
         self._rng = rng = scene.rng
-        self._kinds = kinds
+        self._kinds, self._upright = kinds, upright
         self._usual_shape = rng.weighted({"rectangle": 10, "rounded": 7, "ellipse": 1, "circle": 1, "stadium": 0.7})
         self._odd_shapes = rng.choice((0, 0.15, 0.5, 0.8))
         self._padding = rng.scale(3, 22), rng.scale(2, 18)
@@ -84,6 +84,7 @@ class NodeMaker:
             "card": self._card,
             "table": self._table,
             "dot": self._dot,
+            "operator": self._operator,
         }
         return makers[self._rng.weighted(self._kinds)]()
 
@@ -102,7 +103,7 @@ class NodeMaker:
             height = max(height, width * (1 if shape == "circle" else rng.uniform(0.4, 0.95)))
         elif rng.chance(0.1):
             width, height = rng.choice(((width * rng.uniform(1.3, 3.2), height), (width, height * rng.uniform(1.5, 4))))
-        upright = shape in ("rectangle", "rounded") and not badge and rng.chance(0.02)
+        upright = shape in ("rectangle", "rounded") and not badge and rng.chance(self._upright)
         slack = np.array([width - block.width - badge - slant - 6, height - block.height - slant - 6]).clip(0) / 2
         shift = -slack * (rng.random(), rng.random()) if room == 1 and not upright and rng.chance(0.13) else np.zeros(2)
         if upright:
@@ -149,6 +150,21 @@ class NodeMaker:
         side = rng.uniform(8 if scene.theme.illustrated else 13, 40) if shape != "cylinder" else rng.uniform(30, 60)
         style = replace(scene.theme.box(), fill=scene.theme.ink) if rng.chance(0.2) else scene.theme.box()
         return self._with_caption(side, side, lambda box: shapes.draw_shape(scene, shape, box, style), 0.5)
+
+    def _operator(self) -> Plan:
+        """A ring around a plus, a cross or a dot."""
+        scene, rng, style = self._scene, self._rng, self._scene.theme.box()
+        side, reach = 13 + self._picture_side % 17, rng.choice((1, 1, 0.7, 0.55, 0.55, 0.08))
+        arms = np.eye(2) if rng.chance(0.65) else np.array([[1, 1], [1, -1]]) / 2**0.5
+        pen = paint.stroke(style.border or scene.theme.background, style.border_width * (1 if reach > 0.1 else 2.5))
+
+        def place(at: Array) -> Thing:
+            blob = shapes.draw_shape(scene, "circle", geometry.around(at[0], at[1], side, side), style)
+            for arm in arms * reach * side / 2:
+                scene.layers[Layer.NODES].drawLine(*(at - arm), *(at + arm), pen)
+            return scene.add_thing(blob, None)
+
+        return Plan(side, side, place)
 
     def _with_caption(self, width: float, height: float, draw: Callable[[Box], TrueBlob], captioned: float) -> Plan:
         scene, rng = self._scene, self._rng

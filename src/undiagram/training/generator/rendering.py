@@ -9,22 +9,22 @@ import skia
 
 from undiagram import geometry
 from undiagram.geometry import Array, Box
-from undiagram.training.generator import decorations, drawings, graphs, pages, paint
+from undiagram.training.generator import block_diagrams, decorations, drawings, graphs, hierarchies, pages, paint
 from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.generator.scene import Scene
 from undiagram.training.generator.theme import Theme
 
-MOST_TRAINING_PIXELS = 1_300_000  # parsing a larger scene costs more than it teaches
-
 # layout: (weight, how often it takes a textbook's look); the kinds that real pictures fail on weigh more
 _LAYOUTS = {
-    graphs.grid: (21, 0.36),
-    graphs.tree: (8, 0.35),
+    graphs.grid: (19, 0.36),
+    graphs.tree: (6, 0.35),
+    hierarchies.hierarchy: (16, 0.1),
+    block_diagrams.block_diagram: (11, 0),
     graphs.cycle: (14, 0.9),
     graphs.web: (19, 0.75),
-    graphs.nested: (15, 0.03),
-    pages.page: (15, 0),
+    graphs.nested: (11, 0.03),
+    pages.page: (8, 0),
     drawings.labelled_drawing: (14, 1),
     drawings.stages: (4, 1),
     drawings.gallery: (2, 1),
@@ -49,8 +49,7 @@ def compose(assets: Assets, rng: RandomGenerator) -> tuple[Scene, Box]:
     return scene, decorations.decorate(scene)
 
 
-def generate(assets: Assets, seed: str, crop: int | None = None) -> Rendering:
-    """The scene of this seed: all of it, or a square of ``crop`` pixels from a busy part."""
+def generate(assets: Assets, seed: str) -> Rendering:
     rng = RandomGenerator(seed)
     scene, page = compose(assets, rng)
     zoom = rng.scale(0.8, 1.3) if rng.chance(0.8) else rng.scale(0.6, 1.8)
@@ -58,14 +57,6 @@ def generate(assets: Assets, seed: str, crop: int | None = None) -> Rendering:
     skew = math.radians(rng.uniform(-1.5, 1.5)) if rng.chance(0.05) else 0
     linear = np.array([[math.cos(skew), math.sin(skew)], [-math.sin(skew), math.cos(skew)]]) * (zoom * stretch, zoom)
     window = geometry.bounds(geometry.corners(page) @ linear)
-    if crop:
-        spots = [point for arrow in scene.arrows for point in arrow.path[[0, -1]]] + [
-            geometry.centre(box) for box in scene.occupied
-        ]
-        focus = rng.choice(spots or [np.zeros(2)]) @ linear + (rng.uniform(-100, 100), rng.uniform(-100, 100))
-        low, high = np.array(window[:2]) + crop / 2 - 16, np.array(window[2:]) - crop / 2 + 16
-        x, y = np.clip(focus, np.minimum(low, high), np.maximum(low, high))
-        window = geometry.around(x, y, crop, crop)
     width, height = (max(32, round(extent)) for extent in geometry.size(window))
     origin = np.array(window[:2])
     # Small originals reach the detector enlarged, and so blurred.

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from undiagram.detection.detector import drawing_of, predict_maps
 from undiagram.detection.frame import on_light_background
@@ -14,16 +13,15 @@ from undiagram.linking.linker import link
 from undiagram.pipeline import loaded_parser
 from undiagram.runtime.models import Model, Models
 from undiagram.sources.images import read_picture
-from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.randomness import RandomGenerator
-from undiagram.training.generator.rendering import MOST_TRAINING_PIXELS, generate
 from undiagram.training.ground_truth.graphs import as_graph, as_truth
 from undiagram.training.ground_truth.parts import GroundTruth
+from undiagram.training.scenes import MOST_PARSED_PIXELS, Scenes
 from undiagram.training.scorers.matcher import simulated_lines
 from undiagram.weight_folders import SCORERS, Weights
 
 _DRAWS_PER_ANNOTATION = 8
-_SIMULATED_SHARE = 0.06  # of generated scenes, so that the models also serve where there are no pixels
+_SIMULATED_SHARE = 0.06  # of scenes, so that the models also serve where there are no pixels
 
 
 @dataclass
@@ -38,21 +36,20 @@ def _simulated(graph: ParseGraph, seed: str) -> Example:
 
 
 @cache
-def _loaded(pack: Path, weights: Weights) -> tuple[Assets, Model, Models]:
-    return Assets(pack), Model(weights.detector, threads=1), Models(*weights.folders(SCORERS))
+def _loaded(weights: Weights) -> tuple[Model, Models]:
+    return Model(weights.detector, threads=1), Models(*weights.folders(SCORERS))
 
 
-def generated_examples(pack: Path, weights: Weights, seed: str) -> list[Example]:
-    assets, detector, scorers = _loaded(pack, weights)
-    rendering = generate(assets, seed)
-    (height, width), scene = rendering.pixels.shape[:2], rendering.scene
-    if height * width > MOST_TRAINING_PIXELS:
+def scene_examples(scenes: Scenes, weights: Weights, seed: str) -> list[Example]:
+    detector, scorers = _loaded(weights)
+    pixels, truth = scenes.draw(seed)
+    height, width = pixels.shape[:2]
+    if height * width > MOST_PARSED_PIXELS:
         return []
-    truth = GroundTruth(blobs=scene.blobs, texts=scene.texts, arrows=scene.arrows)
     if RandomGenerator(f"{seed} source").chance(_SIMULATED_SHARE):
         return [_simulated(as_graph(truth, width, height), seed)]
-    lines = simulated_lines(scene, RandomGenerator(f"{seed} reading"))
-    maps = predict_maps(detector, on_light_background(rendering.pixels))
+    lines = simulated_lines(truth, RandomGenerator(f"{seed} reading"))
+    maps = predict_maps(detector, on_light_background(pixels))
     return [Example(link(drawing_of(maps, lines, scorers), scorers), truth)]
 
 

@@ -1,4 +1,4 @@
-"""Trains the scorers of constituents on what the detector really reports for generated scenes.
+"""Trains the scorers of constituents on what the detector really reports for generated and rendered scenes.
 
 Each scorer's input depends on the scorers before it. So scenes come in rounds: a round is parsed
 with the scorers so far (with the ground truth, where one is missing), and then all of them are fitted again.
@@ -21,9 +21,8 @@ from undiagram.linking.linker import link
 from undiagram.runtime.features import FeatureMatrix, Names
 from undiagram.runtime.models import Model, Models
 from undiagram.training.feature_sets import FeatureSet, merged_by_model, workers
-from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.randomness import RandomGenerator
-from undiagram.training.generator.rendering import MOST_TRAINING_PIXELS, generate
+from undiagram.training.scenes import MOST_PARSED_PIXELS, Scenes
 from undiagram.training.scorers.matcher import Matcher, simulated_lines
 from undiagram.training.scorers.network import write_scorer
 from undiagram.weight_folders import DETECTOR, SCORERS
@@ -44,34 +43,34 @@ class _RecordingScorer:
 
 
 @cache
-def _loaded(pack: Path, folder: Path, round_number: int) -> tuple[Assets, Model, Models]:
-    return Assets(pack), Model(folder / DETECTOR, threads=1), Models(folder / SCORERS)
+def _loaded(folder: Path, round_number: int) -> tuple[Model, Models]:
+    return Model(folder / DETECTOR, threads=1), Models(folder / SCORERS)
 
 
-def _collect(pack: Path, folder: Path, round_number: int, seed: str) -> list[FeatureSet]:
-    assets, detector, scorers = _loaded(pack, folder, round_number)
-    rendering, rng = generate(assets, seed), RandomGenerator(f"{seed} reading")
-    if rendering.pixels[..., 0].size > MOST_TRAINING_PIXELS:
+def _collect(scenes: Scenes, folder: Path, round_number: int, seed: str) -> list[FeatureSet]:
+    detector, scorers = _loaded(folder, round_number)
+    (pixels, truth), rng = scenes.draw(seed), RandomGenerator(f"{seed} reading")
+    if pixels[..., 0].size > MOST_PARSED_PIXELS:
         return []
-    lines = simulated_lines(rendering.scene, rng)
-    scorer = _RecordingScorer(Matcher(rendering.scene, lines), scorers, rng)
-    link(drawing_of(predict_maps(detector, on_light_background(rendering.pixels)), lines, scorer), scorer)
+    lines = simulated_lines(truth, rng)
+    scorer = _RecordingScorer(Matcher(truth, lines), scorers, rng)
+    link(drawing_of(predict_maps(detector, on_light_background(pixels)), lines, scorer), scorer)
     return scorer.feature_sets
 
 
-def train_scorers(pack: Path, folder: Path, scenes: int, seed: int, processes: int) -> None:
+def train_scorers(scenes: Scenes, folder: Path, count: int, seed: int, processes: int) -> None:
     """Fit scorers to ``folder/detector.onnx`` and write them to ``folder/scorers``, starting from any there."""
     (folder / SCORERS).mkdir(exist_ok=True)
     remembered: deque[list[FeatureSet]] = deque(maxlen=_ROUNDS_REMEMBERED)
-    stops = [math.ceil(share * scenes) for share in _ROUND_ENDS]
+    stops = [math.ceil(share * count) for share in _ROUND_ENDS]
     with (
         workers(processes) as pool,
-        tqdm(total=scenes, unit="scene", mininterval=2) as progress,
+        tqdm(total=count, unit="scene", mininterval=2) as progress,
     ):
         for round_number, (start, stop) in enumerate(zip([0, *stops], stops, strict=False)):
             seeds = [f"scorers {seed} {number}" for number in range(start, stop)]
             remembered.append([])
-            for feature_sets in pool.map(partial(_collect, pack, folder, round_number), seeds):
+            for feature_sets in pool.map(partial(_collect, scenes, folder, round_number), seeds):
                 remembered[-1] += feature_sets
                 progress.update()
             merged = merged_by_model(chain.from_iterable(remembered))
