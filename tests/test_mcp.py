@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from kind_samples import warned
 from mcp import Client, StdioServerParameters
 from office_files import photo, slides
 from pictures import png
@@ -81,9 +82,17 @@ def test_the_tools_and_their_arguments_stay(folder):
 @pytest.mark.parametrize("format", ["mermaid", "text", "graph", "dot"])
 def test_parse_gives_what_the_library_does(folder, format):
     content = undiagram.load(folder / "cycle.dpg.json").export(format)
-    diagram = {"page": None, "number": 1, "exact": False, "caption": "", "content": content}
+    diagram = {"page": None, "number": 1, "exact": False, "caption": "", "content": content, "warnings": []}
     parsed = reply(folder, "parse", path="cycle.dpg.json", format=format)
     assert parsed == {"diagrams": [diagram], "more": False, "damage": None}
+
+
+def test_the_tools_pass_on_a_diagrams_first_warnings(tmp_path):
+    warned(drawn("Egg > Larva"), *["It ends nowhere."] * 30).save(tmp_path / "a.dpg.json")
+    expected = [{"code": "loose-end", "message": "It ends nowhere.", "box": [10, 20, 30, 40]}] * tools.MOST_WARNINGS
+    assert reply(tmp_path, "parse", path="a.dpg.json")["diagrams"][0]["warnings"] == expected
+    assert reply(tmp_path, "neighbours", path="a.dpg.json", node="Egg")["warnings"] == expected
+    assert reply(tmp_path, "paths", path="a.dpg.json", source="Egg", target="Larva")["warnings"] == expected
 
 
 def test_parse_tells_an_exact_reading_and_finds_nothing_in_a_photo(folder):

@@ -58,6 +58,7 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
     parse.add_argument("--device", choices=DEVICES, default="cpu", help="cuda needs onnxruntime-gpu (default: cpu)")
     parse.add_argument("--pages", type=_pages, metavar="RANGES", help="read only these of a document, as in 1,3-5,9-")
     parse.add_argument("--pixels", action="store_true", help="parse the pixels, whatever else the file states")
+    parse.add_argument("--strict", action="store_true", help="exit with status 3 if any result has a warning")
     options.add_sources(parse)
     parse.add_argument("--jobs", type=options.positive, metavar="N", help="read N files at a time, each in a process")
     parse.add_argument("--force", action="store_true", help="also redo the results in FOLDER that are still current")

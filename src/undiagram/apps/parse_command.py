@@ -19,6 +19,8 @@ from undiagram.choice import split_choice
 from undiagram.errors import InputError
 from undiagram.files import is_descriptor
 
+_WARNED_STATUS = 3
+
 
 def _report(message: str) -> None:
     with tqdm.external_write_mode(file=sys.stderr):
@@ -76,16 +78,20 @@ def run(arguments: Namespace) -> int:
         raise ArgumentTypeError("--ray needs a folder that every node can write to: add -o FOLDER")
     if arguments.ray is not None and (not arguments.ray or set("/@?") & set(arguments.ray)):
         raise ArgumentTypeError("--ray takes auto or HOST:PORT, on a node of the cluster; Ray Data has no client mode")
-    counts = Counter[State]()
+    counts, warned = Counter[State](), 0
     try:
         with closing(_outcomes(work, jobs, arguments.jobs, arguments.ray)) as outcomes:
             for outcome in tqdm(outcomes, total=len(jobs), unit="file", disable=None if len(jobs) > 1 else True):
                 counts[outcome.state] += 1
+                warned += outcome.has_warnings
                 for message in outcome.messages:
                     _report(message)
     except InputError as error:
         _report(str(error))
         return 1
-    if counts["unchanged"] or (counts["partly parsed"] and len(jobs) > 1):
-        _report(", ".join(f"{counts[state]} {state}" for state in get_args(State) if counts[state]))
-    return 1 if counts["failed"] or counts["partly parsed"] or counts["passed over"] == len(jobs) else 0
+    if counts["unchanged"] or ((counts["partly parsed"] or warned) and len(jobs) > 1):
+        summary = ", ".join(f"{counts[state]} {state}" for state in get_args(State) if counts[state])
+        _report(f"{summary}; {warned} with warnings" if warned else summary)
+    if counts["failed"] or counts["partly parsed"] or counts["passed over"] == len(jobs):
+        return 1
+    return _WARNED_STATUS if warned and arguments.strict else 0

@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 from undiagram.diagram.origin import Origin
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.warning import ParseWarning
 from undiagram.errors import one_line
 
 ORIGIN_DETAILS = {"method", "caption", "embedded_source"}  # new in version 2 of dpg, and left out where empty
@@ -44,11 +45,15 @@ def origin_in_words(graph: ParseGraph) -> Iterator[str]:
         yield "Read exactly from its source."
 
 
+def warning_in_words(warning: ParseWarning) -> str:
+    box = ", ".join(f"{value:.0f}" for value in warning.box)
+    return one_line(f"{warning.message} ({warning.code} at [{box}])")
+
+
 def warnings_as_comments(graph: ParseGraph) -> Iterator[str]:
     """One line each, which is inert after any format's comment sign."""
     for warning in graph.warnings:
-        box = ", ".join(f"{value:.0f}" for value in warning.box)
-        yield _ACTS_IN_COMMENTS.sub(r"\g<0> ", one_line(f"Warning: {warning.message} ({warning.code} at [{box}])"))
+        yield _ACTS_IN_COMMENTS.sub(r"\g<0> ", f"Warning: {warning_in_words(warning)}")
 
 
 def xml_comments(graph: ParseGraph) -> str:

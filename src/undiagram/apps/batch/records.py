@@ -39,6 +39,7 @@ class Written(BaseModel):
     results: dict[str, File] = {}
     earlier: dict[str, File] = {}  # from pages that the last run did not read, or under names that it did not use
     pending: dict[str, File] = {}  # about to be written
+    warnings: int = 0  # in all of ``results``
 
 
 class Entry(BaseModel):

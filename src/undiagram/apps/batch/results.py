@@ -54,6 +54,10 @@ class Results:
             for format, written in self._formats.items()
         )
 
+    @property
+    def has_warnings(self) -> bool:
+        return any(written.warnings for written in self._formats.values())
+
     def note_any_move(self) -> None:
         """An input that has moved must still be known after its next change."""
         if self._entries != self._as_read:
@@ -69,7 +73,7 @@ class Results:
         for format, written in self._entry.formats.items():
             if format in self._formats:
                 written.earlier |= written.results | self._intact(format, written.pending)
-                written.made_from, written.results = None, {}
+                written.made_from, written.results, written.warnings = None, {}, 0
             if is_another_stream:
                 for file in (*written.earlier.values(), *written.results.values(), *written.pending.values()):
                     file.other_input = True
@@ -119,6 +123,7 @@ class Results:
             for name in last:
                 del written.earlier[name]
             written.results[quoted(place.name)] = written.pending.pop(quoted(place.name))
+            written.warnings += len(found.diagram.warnings)
 
     def break_off(self) -> None:
         """Remembers which files are ours, without calling the input done."""

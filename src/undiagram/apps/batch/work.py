@@ -17,15 +17,19 @@ from undiagram.choice import Choice, chosen_diagram
 from undiagram.documents import DamageError, Found
 from undiagram.errors import InputError, cause_of, input_errors
 from undiagram.formats import SUFFIXES, notices
+from undiagram.formats.common import warning_in_words
 from undiagram.formats.text import shows_a_diagram
 
 State = Literal["parsed", "partly parsed", "unchanged", "passed over", "failed"]
+
+_MOST_WARNINGS_TOLD = 5  # of one diagram
 
 
 @dataclass(frozen=True)
 class Outcome:
     state: State
     messages: list[str]
+    has_warnings: bool = False
 
 
 def _source(job: Job) -> Path | bytes:
@@ -41,6 +45,14 @@ def _input_digest(source: Path | bytes, name: str) -> str:
         return digest_of(source)
     with input_errors(name), source.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _report_warnings(found: Found, name: str, report: Report) -> None:
+    place, warnings = f"{name}#{found.label}" if found.tag else name, found.diagram.warnings
+    for warning in warnings[:_MOST_WARNINGS_TOLD]:
+        report(f"{place}: warning: {warning_in_words(warning)}")
+    if (more := len(warnings) - _MOST_WARNINGS_TOLD) > 0:
+        report(f"{place}: and {more} more warning{'s' * (more > 1)}; --to graph lists them all")
 
 
 def _lacks_extra(error: BaseException | None) -> bool:
@@ -62,14 +74,14 @@ class Work:
         if not shows_one:
             report(f"{job.name}: no diagram found")
 
-    def _to_one_place(self, job: Job, report: Report) -> State:
+    def _to_one_place(self, job: Job, report: Report) -> tuple[State, bool]:
         if self.choice:
             found = self.settings.diagrams_in(_source(job), job.name)
             diagrams: Iterator[Found] = iter([Found(chosen_diagram(found, job.name, self.choice, report), "")])
         else:
             diagrams = self._diagrams(job, _source(job), report)
         if not (first := next(diagrams, None)):
-            return "failed"
+            return "failed", False
         ((format, place),) = job.outputs.items()
         content = first.diagram.export(format).encode()
         for notice in notices(format, content.decode()):
@@ -78,6 +90,7 @@ class Work:
             write_named(place, SUFFIXES[format], content, report)
         else:
             write_out(content.decode())
+        _report_warnings(first, job.name, report)
         try:
             if second := next(diagrams, None):
                 if second.damage_before:
@@ -85,35 +98,37 @@ class Work:
                 report(f"{job.name}: this is only its first diagram; -o FOLDER writes them all")
         except InputError as error:  # the result that was asked for is whole
             report(str(error))
-        return "parsed"
+        return "parsed", bool(first.diagram.warnings)
 
-    def _to_folder(self, job: Job, report: Report) -> State:
+    def _to_folder(self, job: Job, report: Report) -> tuple[State, bool]:
         source = _source(job)
         results = Results(job, _input_digest(source, job.name), self.settings_digest, report)
         if not self.force and results.are_current():
             results.note_any_move()
-            return "unchanged"
+            return "unchanged", results.has_warnings
         count = 0
         try:
             for found in self._diagrams(job, source, report):
                 results.add(found)
+                _report_warnings(found, job.name, report)
                 count += 1
         except DamageError as error:
             if not count:
                 raise
             results.finish(self.settings.pages, error.pages)
             report(f"{error}; the rest gave {count} diagram{'s' * (count > 1)}")
-            return "partly parsed"
+            return "partly parsed", results.has_warnings
         except BaseException:
             results.break_off()
             raise
         results.finish(self.settings.pages)
-        return "parsed"
+        return "parsed", results.has_warnings
 
     def __call__(self, job: Job) -> Outcome:
         messages: list[str] = []
         try:
-            return Outcome((self._to_folder if job.tagged_stem else self._to_one_place)(job, messages.append), messages)
+            state, has_warnings = (self._to_folder if job.tagged_stem else self._to_one_place)(job, messages.append)
+            return Outcome(state, messages, has_warnings)
         except BrokenPipeError:
             raise
         except InputError as error:

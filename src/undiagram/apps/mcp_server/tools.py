@@ -23,6 +23,7 @@ from undiagram.answering.asking import LONGEST_TEXT, MOST_CHOICES, Asker, checke
 from undiagram.apps.ask_command import as_json
 from undiagram.apps.mcp_server.folder import Folder
 from undiagram.diagram.kind import Kind
+from undiagram.diagram.warning import ParseWarning
 from undiagram.documents import DamageError, Found
 from undiagram.errors import InputError, input_errors, one_line
 from undiagram.result import Diagram
@@ -33,7 +34,7 @@ from undiagram.sources.pages import read_page_ranges
 from undiagram.weight_folders import Weights
 
 MOST_DIAGRAMS, MOST_CHARACTERS = 10, 100_000
-MOST_HITS, MOST_STEPS, MOST_PATHS = 50, 200, 10
+MOST_HITS, MOST_STEPS, MOST_PATHS, MOST_WARNINGS = 50, 200, 10, 20
 _LAST = 1_000_000  # of pages and diagrams
 _TURN = threading.Lock()
 
@@ -46,6 +47,7 @@ _File = Annotated[
 ]
 _Node = Annotated[str, Field(description="A node's whole name, in any case, or its id.")]
 _EXACT = "True if the file states every link. If false, links were inferred and may err."
+_WARNINGS = f"Where the reading may be wrong or incomplete, at most {MOST_WARNINGS} places. Tell the user of them."
 _DAMAGE = "The pages that could not be read, if any. The others were."
 
 
@@ -55,6 +57,7 @@ class Listed(BaseModel):
     exact: bool = Field(description=_EXACT)
     caption: str = Field("", description="Its caption in the document, if it has one.")
     content: str = Field(description="The diagram in the format asked for.")
+    warnings: list[ParseWarning] = Field([], description=_WARNINGS)
 
 
 class Parsed(BaseModel):
@@ -77,6 +80,7 @@ class Neighbours(BaseModel):
     outgoing: list[Step]
     more: bool = Field(description="True if there are more links than were listed.")
     exact: bool = Field(description=_EXACT)
+    warnings: list[ParseWarning] = Field([], description=_WARNINGS)
     damage: str | None = Field(default=None, description=_DAMAGE)
 
 
@@ -84,11 +88,16 @@ class Paths(BaseModel):
     paths: list[list[Step]]
     more: bool = Field(description="True if there are further paths, none of them shorter.")
     exact: bool = Field(description=_EXACT)
+    warnings: list[ParseWarning] = Field([], description=_WARNINGS)
     damage: str | None = Field(default=None, description=_DAMAGE)
 
 
 def _is_exact(diagram: Diagram) -> bool:
     return bool(diagram.origin and diagram.origin.exact)
+
+
+def _warnings(diagram: Diagram) -> list[ParseWarning]:
+    return list(diagram.warnings[:MOST_WARNINGS])
 
 
 @contextmanager
@@ -112,7 +121,14 @@ def _fill(parsed: Parsed, diagrams: Iterator[Found], format: str, name_of_first:
             parsed.more = True
             return
         parsed.diagrams.append(
-            Listed(page=found.page, number=found.number, exact=exact, caption=found.caption, content=content)
+            Listed(
+                page=found.page,
+                number=found.number,
+                exact=exact,
+                caption=found.caption,
+                content=content,
+                warnings=_warnings(found.diagram),
+            )
         )
 
 
@@ -210,6 +226,7 @@ class Tools:
             outgoing=out[:MOST_STEPS],
             more=max(len(into), len(out)) > MOST_STEPS,
             exact=_is_exact(diagram),
+            warnings=_warnings(diagram),
             damage=one_line(damage[0]) if damage else None,
         )
 
@@ -227,6 +244,7 @@ class Tools:
             paths=found[:MOST_PATHS],
             more=len(found) > MOST_PATHS,
             exact=_is_exact(diagram),
+            warnings=_warnings(diagram),
             damage=one_line(damage[0]) if damage else None,
         )
 
