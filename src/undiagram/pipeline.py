@@ -9,6 +9,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
 from undiagram.kinds import dispatch
 from undiagram.kinds.evidence import Evidence, Pixels
+from undiagram.kinds.schema.markers import MarkerModel
 from undiagram.linking.constituents import Constituents
 from undiagram.linking.linker import link
 from undiagram.linking.tracing.routes import find_routes
@@ -26,12 +27,13 @@ class Parser:
         self.constituent_scorer = Models(*weights.folders(SCORERS))
         self.detector = Detector(weights, self.constituent_scorer)
         self.scorer = Models(*weights.folders(PARSER))
+        self.markers = MarkerModel(weights.markers)
 
     def _detect(self, picture: Picture) -> tuple[Pixels, Drawing, Constituents]:
         with self.detector.start(picture) as detection:
             routes = find_routes(detection.maps)
             drawing = detection.finish()
-        pixels = Pixels(picture, detection.frame, detection.recognise)
+        pixels = Pixels(picture, detection.frame, detection.recognise, self.markers)
         return pixels, drawing, link(drawing, self.constituent_scorer, routes)
 
     def detect(self, picture: Picture) -> tuple[Frame, Constituents]:

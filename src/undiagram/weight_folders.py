@@ -13,6 +13,7 @@ SHIPPED = Path(__file__).parent / "weights"
 # These are never trained, so no other folder has them.
 FINDER, RECOGNISER = SHIPPED / "ocr_det_8bit.onnx", SHIPPED / "recogniser.onnx"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
+MARKERS = "markers.onnx"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
 
 
@@ -32,12 +33,16 @@ class Weights:
 
     @property
     def files(self) -> list[Path]:
-        patterns = (DETECTOR, f"{SCORERS}/*.onnx", f"{PARSER}/*.onnx", f"{ANSWERING}/*.onnx")
+        patterns = (DETECTOR, MARKERS, f"{SCORERS}/*.onnx", f"{PARSER}/*.onnx", f"{ANSWERING}/*.onnx")
         return sorted(path for pattern in patterns for path in self.folder.glob(pattern))
 
     @property
     def detector(self) -> Path:
         return (self.folder if (self.folder / DETECTOR).exists() else SHIPPED) / DETECTOR
+
+    @property
+    def markers(self) -> Path:
+        return (self.folder if (self.folder / MARKERS).exists() else SHIPPED) / MARKERS
 
     def answering(self, name: str) -> Path:
         return (self.folder if (self.folder / ANSWERING / name).exists() else SHIPPED) / ANSWERING / name
@@ -47,6 +52,7 @@ class Weights:
         folders = (folder for part in (SCORERS, PARSER) for folder in reversed(self.folders(part)))
         models = {(path.parent.name, path.name): path for folder in folders for path in folder.glob("[!.]*.onnx")}
         digest = hashlib.sha256(self.detector.read_bytes())
+        digest.update(self.markers.read_bytes())
         for name in sorted(models):
             digest.update(models[name].read_bytes())
         return digest.hexdigest()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
 from undiagram.runtime.cores import cores
-from undiagram.weight_folders import DETECTOR, PARSER, SCORERS, Weights
+from undiagram.weight_folders import DETECTOR, MARKERS, PARSER, SCORERS, Weights
 
 if TYPE_CHECKING:
     from undiagram.training.scenes import Scenes
@@ -103,6 +103,15 @@ def _scorers(arguments: argparse.Namespace) -> None:
         train_scorers(scenes, arguments.output, arguments.scenes, arguments.seed, cores())
 
 
+def _markers(arguments: argparse.Namespace) -> None:
+    from undiagram.training.markers.trainer import train_markers
+    from undiagram.training.rendered.folder import samples_in
+
+    rendered = samples_in(arguments.rendered) if arguments.rendered else ()
+    with options.fixed_files(arguments.output, arguments).rewritten(MARKERS):
+        train_markers(rendered, arguments.output, arguments.count, arguments.seed)
+
+
 def _parser(arguments: argparse.Namespace) -> None:
     from undiagram.evaluation.dataset import annotated_samples
     from undiagram.training.parser.examples import annotated_examples, scene_examples
@@ -143,6 +152,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector = add_step("detector", _detector, "runs/weights", "train the detector, or resume")
     scorers = add_step("scorers", _scorers, "runs/weights", "fit the scorers of constituents to a trained detector")
     parser = add_step("parser", _parser, "runs/weights", "train the relationship models and the selectors")
+    markers = add_step("markers", _markers, "runs/weights", "train the network that reads class and ER markers")
     qa_commands.add_training(
         add_step("qa", qa_commands.train_qa, "runs/weights", "train DQA-Net, or one of its baselines"),
         add_step("vqa", qa_commands.train_vqa, "runs/weights", "train the baseline that learns from the VQA data set"),
@@ -189,6 +199,11 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector.add_argument("--batch", type=positive, default=6, help="crops per step (default: %(default)s)")
     detector.add_argument("--crop", type=_crop, default=384, help="side in pixels (default: %(default)s)")
     detector.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda where PyTorch finds it")
+    markers.add_argument("--count", type=positive, default=50_000, help="line ends to draw (default: %(default)s)")
+    markers.add_argument(
+        "--rendered", type=Path, metavar="FOLDER", help="from undiagram train rendered, to learn from too"
+    )
+    markers.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     scorers.add_argument("--scenes", type=positive, default=6000, help="default: %(default)s")
     parser.add_argument("--scenes", type=positive, help=f"how many to generate (default: {_PARSER_SCENES})")
     parser.add_argument(

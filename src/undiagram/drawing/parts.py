@@ -96,6 +96,7 @@ class Stroke:
     color: str = "#000000"
     dashed: bool = False
     marks: tuple[Mark, Mark] = ("none", "none")  # the path runs to their tips
+    mark_parts: tuple[tuple["FoundBlob | Stroke", ...], ...] = ((), ())  # what draws each mark, if a file says so
     anchors: tuple[Object | None, Object | None] = (None, None)  # what the file says that each end is glued to
     layer: int = 0
 

@@ -1,6 +1,6 @@
 """What the earlier steps know of a diagram."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -27,6 +27,7 @@ class Pixels:
     picture: Picture
     frame: Frame
     recognise: Callable[[Array], TextLine]  # the line of text in a quad, read at the picture's full size
+    markers: Callable[[Sequence[Array]], Array]  # the network that tells the markers of lines apart
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from undiagram.drawing.marks import mark_of
 from undiagram.drawing.parts import Stroke
 from undiagram.geometry import Array
 from undiagram.sources.svg import values
+from undiagram.sources.svg.canvas import Canvas
 from undiagram.sources.svg.paths import Subpath
 from undiagram.sources.svg.place import Place
 from undiagram.sources.svg.styles import Style, Styles
@@ -30,9 +31,9 @@ def _placed(marker: Element, at: Array, direction: Array, is_start: bool, line: 
     return replace(place.then(matrix), view=view)
 
 
-def _mark_end(stroke: Stroke, end: int, outlines: list[Array]) -> None:
+def _mark_end(stroke: Stroke, end: int, painted: Canvas) -> None:
     """Gives the stroke its mark, and lets it run to the mark's tip."""
-    path = stroke.path if end else stroke.path[::-1]
+    path, outlines = stroke.path if end else stroke.path[::-1], painted.outlines()
     if not outlines or np.ptp(points := np.vstack(outlines), axis=0).max() <= stroke.width:
         return  # none that shows
     outward = geometry.unit(path[-1] - path[-2])
@@ -45,6 +46,8 @@ def _mark_end(stroke: Stroke, end: int, outlines: list[Array]) -> None:
         path = np.vstack([path, path[-1] + beyond.max() * outward])
     stroke.path = path if end else path[::-1]
     stroke.marks = (stroke.marks[0], mark) if end else (mark, stroke.marks[1])
+    parts = (*painted.blobs, *painted.strokes)
+    stroke.mark_parts = (stroke.mark_parts[0], parts) if end else (parts, stroke.mark_parts[1])
 
 
 def add_markers(
@@ -73,4 +76,4 @@ def add_markers(
         target = place.aside(marker) if is_mark else place.following(marker)
         paint_children(marker, styles.in_place(marker), _placed(marker, points[end], direction, not end, style, target))
         if is_mark:
-            _mark_end(strokes[end], end, target.canvas.outlines())
+            _mark_end(strokes[end], end, target.canvas)
