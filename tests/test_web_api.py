@@ -150,6 +150,10 @@ def test_a_large_upload_is_refused_from_its_header_or_as_it_arrives(address, sen
     assert_refused(send("api/v1/parse", data=iter([bytes(guard.MOST_BYTES), b"0"])), 413, "limit of 32 MB")
 
 
+async def empty_body():
+    return {"type": "http.request"}
+
+
 async def status_from(guarded, receive):
     sent = []
 
@@ -170,9 +174,6 @@ def test_work_takes_turns_and_a_full_queue_refuses():
         at_work.pop()
         await Response()(scope, receive, send)
 
-    async def empty_body():
-        return {"type": "http.request"}
-
     async def rush():
         guarded = guard.Guard(app, "localhost")
         statuses = await asyncio.gather(*(status_from(guarded, empty_body) for _ in range(guard.MOST_WAITING + 1)))
@@ -180,6 +181,25 @@ def test_work_takes_turns_and_a_full_queue_refuses():
 
     assert asyncio.run(rush()) == [200] * guard.MOST_WAITING + [503, 200]
     assert set(crowds) == {1}
+
+
+def test_others_take_their_turn_between_the_parts_of_a_long_reply():
+    steps = []
+
+    async def app(scope, receive, send):
+        name, parts = ("short", 0) if steps else ("long", 2)
+        await send({"type": "http.response.start", "status": 200, "headers": []})
+        for more in [True] * parts + [False]:
+            steps.append(name)
+            await asyncio.sleep(0)
+            await send({"type": "http.response.body", "more_body": more})
+
+    async def rush():
+        guarded = guard.Guard(app, "localhost")
+        await asyncio.gather(status_from(guarded, empty_body), status_from(guarded, empty_body))
+
+    asyncio.run(rush())
+    assert steps == ["long", "short", "long", "long"]
 
 
 def test_a_stalled_upload_is_given_up(monkeypatch):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 from typing import Any
 
 from PIL import Image
@@ -44,6 +45,11 @@ class _AboutDiagram(BaseModel):
 class Parsed(_AboutDiagram):
     picture: str | None = Field(None, description="A small upright copy of the picture: a JPEG in base64.")
     damage: str | None = Field(default=None, description="Present if other pages of the file could not be read.")
+
+    @staticmethod
+    def of(diagram: Diagram) -> "Parsed":
+        picture = base64.b64encode(jpeg).decode() if (jpeg := diagram._jpeg) else None
+        return Parsed(diagram=json.loads(diagram.export("dpg")), picture=picture)
 
 
 class Export(Parsed):

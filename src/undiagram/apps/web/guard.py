@@ -31,6 +31,10 @@ def refusal(status: int, cause: str, **more: object) -> JSONResponse:
     return JSONResponse({"detail": detail, **more}, status, {"retry-after": "1"} if status == 503 else None)
 
 
+def failure(error: Exception) -> str:
+    return f"undiagram failed on this input ({type(error).__name__}); the server's log has the details"
+
+
 def _is_address(name: str) -> bool:
     try:
         ipaddress.ip_address(name)
@@ -97,7 +101,25 @@ class Guard:
             async def replay() -> Message:
                 return unread.pop() if unread else await request.receive()
 
-            async with self._turn:  # one parse fills the cores, and several could fill the memory
-                await self._app(request.scope, replay, send)
+            await self._in_turn(request.scope, replay, send)
         finally:
             self._waiting -= 1
+
+    async def _in_turn(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """One parse fills the cores, and several could fill the memory. Others go between the parts of a long reply."""
+
+        async def send_and_give_way(message: Message) -> None:
+            nonlocal has_turn
+            if not message.get("more_body"):
+                return await send(message)
+            self._turn.release()
+            has_turn = False
+            await send(message)
+            has_turn = await self._turn.acquire()
+
+        has_turn: bool = await self._turn.acquire()
+        try:
+            await self._app(scope, receive, send_and_give_way)
+        finally:
+            if has_turn:
+                self._turn.release()

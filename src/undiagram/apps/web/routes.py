@@ -1,7 +1,5 @@
 """Version 1 of the API. Later releases may add to it, and must keep what is here."""
 
-import base64
-import json
 from contextlib import closing
 from typing import Annotated
 
@@ -31,8 +29,7 @@ def _parsed(content: bytes, which: str | None, kind: Kind | None, weights: Weigh
     damage: list[str] = []
     with closing(diagrams_in(content, "picture", pages=choice.pages, weights=weights, kind=kind)) as diagrams:
         diagram = chosen_diagram(diagrams, "picture", choice, damage.append, mark="?diagram=")
-    picture = base64.b64encode(jpeg).decode() if (jpeg := diagram._jpeg) else None
-    parsed = Parsed(diagram=json.loads(diagram.export("dpg")), picture=picture)
+    parsed = Parsed.of(diagram)
     if damage:
         parsed.damage = damage[0]
     return parsed

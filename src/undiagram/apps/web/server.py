@@ -4,26 +4,19 @@ import ipaddress
 import signal
 import socket
 import sys
-from pathlib import Path
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import Response
 
-from undiagram.apps.web import routes
-from undiagram.apps.web.guard import Guard, refusal
+from undiagram.apps.web import page_routes, routes
+from undiagram.apps.web.guard import Guard, failure, refusal
 from undiagram.choice import SeveralDiagramsError
 from undiagram.errors import InputError
-from undiagram.formats import SUFFIXES
 from undiagram.runtime.isolation.parent import interrupt
-from undiagram.sources import INPUT_SUFFIXES, SOURCE_SUFFIXES
 from undiagram.weight_folders import Weights
-
-_PAGE = Path(__file__).parent / "page"
-# Not left to the system's table, which on Windows can call a script plain text.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def _explain(_: Request, error: Exception) -> Response:
@@ -36,24 +29,7 @@ def _explain(_: Request, error: Exception) -> Response:
         if first["type"] == "json_invalid" or len(first["loc"]) == 1:
             return refusal(400, "expected a JSON object, sent as application/json")
         return refusal(400, f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}")
-    return refusal(500, f"undiagram failed on this input ({type(error).__name__}); the server's log has the details")
-
-
-def _add_page(app: FastAPI) -> None:
-    formats = "".join(f'<option data-suffix="{suffix}">{name}</option>' for name, suffix in SUFFIXES.items())
-    html = (_PAGE / "index.html").read_text("utf-8").replace("<!-- formats -->", formats)
-    html = html.replace("{suffixes}", ",".join(sorted(INPUT_SUFFIXES | SOURCE_SUFFIXES)))
-    files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _MEDIA_TYPES}
-
-    @app.get("/", include_in_schema=False)
-    def page() -> Response:
-        return HTMLResponse(html)
-
-    @app.get("/page/{name}", include_in_schema=False)
-    def page_file(name: str) -> Response:
-        if name not in files:
-            return refusal(404, "Not Found")
-        return Response(files[name].read_bytes(), media_type=_MEDIA_TYPES[files[name].suffix])
+    return refusal(500, failure(error))
 
 
 def application(host: str, weights: Weights) -> Guard:
@@ -62,7 +38,7 @@ def application(host: str, weights: Weights) -> Guard:
         title="undiagram", version="1", openapi_url=f"{routes.PREFIX}/openapi.json", docs_url=None, redoc_url=None
     )
     app.include_router(routes.router(weights))
-    _add_page(app)
+    app.include_router(page_routes.router(weights))
     for kind in (InputError, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
     return Guard(app, host)

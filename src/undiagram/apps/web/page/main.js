@@ -1,12 +1,34 @@
+import { watchActions } from "./actions.js";
 import { say } from "./dom.js";
-import { watchEditing } from "./editing.js";
-import { watchOpening } from "./opening.js";
-import { watchResults } from "./results.js";
+import { watchLibrary } from "./files/library.js";
+import { watchOpening } from "./files/opening.js";
+import { watchPreview } from "./files/preview.js";
+import { watchResults } from "./files/results.js";
+import { watchKeys } from "./keys.js";
+import { watchFields } from "./panel/fields.js";
+import { watchKind } from "./panel/kind.js";
+import { watchList } from "./panel/list.js";
+import { watchCamera } from "./picture/camera.js";
+import { watchOverlay } from "./picture/overlay.js";
+import { watchPointer } from "./picture/pointer.js";
+import { watchRenaming } from "./picture/renaming.js";
+import { watchTools } from "./tools.js";
 
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   say(event.reason.message, true);
 });
-watchEditing();
+watchList();
+watchFields();
+watchKind();
+watchOverlay();
+watchCamera();
+watchPointer();
+watchRenaming();
+watchActions();
+watchTools();
+watchKeys();
 watchResults();
+watchPreview();
 watchOpening();
+watchLibrary();

@@ -1,52 +1,101 @@
-// The open review and its selection. Every change is drawn and stored from here.
-import { byId, say } from "./dom.js";
+// The open review, its selection and the tool in hand. Every change is announced and stored from here.
+import { say } from "./dom.js";
+import * as store from "./files/store.js";
+import { itemsOf } from "./graph/items.js";
+import { withoutSettled } from "./graph/warnings.js";
 import { edited } from "./history.js";
-import { itemsOf } from "./items.js";
-import { drawMarks, drawPicture } from "./overlay.js";
-import { drawList, drawSelection } from "./panel.js";
-import * as store from "./store.js";
-import { revealSelection, zoom } from "./zoom.js";
 
-export const state = { key: null, review: null, items: [], selected: undefined };
+export const state = {
+  key: null,
+  review: null,
+  items: [],
+  selected: undefined,
+  place: 0, // in the list: of the selection, or of what was last selected
+  tool: null, // { name, first, second }
+  fixing: null, // the warning that the next edit settles
+  busyField: null, // the field that is making this change, and must not be written to
+};
+export const diagram = () => state.review.diagram;
+export const itemAt = (key) => state.items.find((item) => item.key === key);
+
+// "open": another review. "change": another graph. "select": the selection or tool must be drawn. "seek": the user went to an item.
+const events = new EventTarget();
+export const on = (name, listener) => events.addEventListener(name, () => listener());
+const announce = (name) => events.dispatchEvent(new Event(name));
+
 let ranks = new Map();
+let draft = null;
 
-export function select(key) {
-  state.selected = state.items.find((item) => item.key === key);
-  drawSelection(state.selected);
-  revealSelection();
-  // While a name is typed, the field may hold spaces that the name does not.
-  const name = state.selected?.name ?? "";
-  if (byId("name").value.trim() !== name) byId("name").value = name;
+function mark(key) {
+  state.selected = itemAt(key);
+  if (state.selected) state.place = state.items.indexOf(state.selected);
+  announce("select");
 }
 
-function draw(selectedKey) {
-  const { review } = state;
-  const place = state.items.indexOf(state.selected);
-  state.items = review ? itemsOf(review.diagram, ranks) : [];
-  drawMarks(state.items, Boolean(review?.picture));
-  drawList(state.items);
-  const neighbour = state.items[Math.min(Math.max(place, 0), state.items.length - 1)];
-  select(state.items.some((item) => item.key === selectedKey) ? selectedKey : neighbour?.key);
-  byId("undo").ariaDisabled = !review?.past.length;
-  byId("redo").ariaDisabled = !review?.future.length;
-  byId("answer").replaceChildren(); // it was about another graph
+export function select(key) {
+  Object.assign(state, { tool: null, fixing: null });
+  mark(key);
+}
+
+export function seek(key) {
+  select(key);
+  announce("seek");
+}
+
+export function take(tool) {
+  state.tool = tool;
+  announce("select");
+}
+
+// Shows another version of the open review. The zoom stays.
+export function replace(review, selectedKey = state.selected?.key) {
+  Object.assign(state, { review, items: review ? itemsOf(review.diagram, ranks) : [], tool: null });
+  announce("change");
+  mark(selectedKey);
 }
 
 export function show(key, review) {
-  Object.assign(state, { key, review, selected: undefined });
+  Object.assign(state, { key, place: 0, fixing: null });
   history.replaceState(key, ""); // each tab reloads its own review
   ranks = new Map();
   document.body.classList.toggle("empty", !review);
-  if (review) drawPicture(review);
-  draw();
-  zoom(0);
+  replace(review, null);
+  mark(state.items[0]?.key);
+  announce("open");
 }
 
-export function update(review, message, selectedKey = state.selected?.key) {
-  state.review = review;
-  draw(selectedKey);
+export function update(review, message, selectedKey) {
+  replace(review, selectedKey);
   say(message);
   return store.save(state.key, review);
 }
 
-export const edit = (diagram, message, selectedKey) => update(edited(state.review, diagram), message, selectedKey);
+// A `selectedKey` of null selects nothing.
+export function edit(changed, message, selectedKey) {
+  const review = edited(state.review, withoutSettled(diagram(), changed, state.fixing));
+  state.fixing = null;
+  return update(review, message, selectedKey);
+}
+
+// An edit from a field. Until the field is left, each one replaces the one before, so that they are one step to undo.
+// `change` takes the graph and the item as they were, and gives the new graph, the message and perhaps a key to select.
+export function revise(field, change) {
+  if (draft?.field !== field || draft.latest !== state.review) draft = { field, before: state.review, item: state.selected };
+  const { before, item } = draft;
+  const [changed, message, key = item?.key] = change(before.diagram, item);
+  draft.latest = changed === before.diagram ? before : edited(before, withoutSettled(before.diagram, changed, state.fixing));
+  state.busyField = field;
+  const saving = update(draft.latest, message, key);
+  state.busyField = null;
+  return saving;
+}
+
+export function finishRevising() {
+  if (draft) state.fixing = null;
+  draft = null;
+}
+
+export function cancelRevising() {
+  if (draft && draft.latest === state.review) update(draft.before, "Cancelled.", draft.item?.key);
+  draft = null;
+}

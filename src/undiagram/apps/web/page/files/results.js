@@ -1,9 +1,10 @@
 // Answers and exports, both made from the graph as it has been edited.
-import * as api from "./api.js";
-import { byId, element, say } from "./dom.js";
-import { isEvidence } from "./items.js";
-import { drawEvidence } from "./panel.js";
-import { state } from "./state.js";
+import * as api from "../api.js";
+import { byId, element, say } from "../dom.js";
+import { isEvidence } from "../graph/items.js";
+import { highlight } from "../picture/overlay.js";
+import { on, state } from "../state.js";
+import { baseName, stemOf } from "./names.js";
 
 const VERDICTS = { answered: "", guess: "A guess. ", unknown: "No answer. " };
 
@@ -11,11 +12,11 @@ async function ask(event) {
   event.preventDefault();
   const { diagram } = state.review;
   byId("answer").replaceChildren();
-  drawEvidence([]);
+  highlight("evidence", []);
   const { text, status, reason, evidence } = await api.ask(diagram, byId("question").value);
   if (diagram !== state.review?.diagram) return;
   byId("answer").replaceChildren(element("strong", {}, text), ` ${VERDICTS[status]}${reason}`);
-  drawEvidence(state.items.filter((item) => isEvidence(item, evidence)).map((item) => item.key));
+  highlight("evidence", state.items.filter((item) => isEvidence(item, evidence)).map((item) => item.key));
   say("");
 }
 
@@ -28,7 +29,7 @@ async function copy() {
 
 async function download() {
   const [{ value, dataset }] = byId("format").selectedOptions;
-  const name = state.key[1].replace(/(\.dpg)?\.[^.]*$/i, "") + dataset.suffix;
+  const name = stemOf(baseName(state.key[1])) + dataset.suffix;
   const text = await api.exported(state.review, value);
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
@@ -37,6 +38,7 @@ async function download() {
 }
 
 export function watchResults() {
+  on("change", () => byId("answer").replaceChildren()); // it was about another graph
   byId("ask").addEventListener("submit", ask);
   byId("copy").addEventListener("click", copy);
   byId("download").addEventListener("click", download);

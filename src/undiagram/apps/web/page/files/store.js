@@ -28,7 +28,7 @@ async function write(key, act) {
   otherTabs.postMessage(key);
 }
 
-export const newKey = (name) => [Date.now(), name];
+export const isSameKey = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const keys = () => transact("readonly", (reviews) => reviews.getAllKeys());
 export const load = (key) => transact("readonly", (reviews) => reviews.get(key));
 export const save = (key, review) => write(key, (reviews) => reviews.put(review, key));

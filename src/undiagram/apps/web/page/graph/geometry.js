@@ -12,6 +12,32 @@ export function bounds(points) {
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
 }
 
+export const union = (boxes) => bounds(boxes.flatMap(corners));
+export const grown = ([x0, y0, x1, y1], by) => [x0 - by, y0 - by, x1 + by, y1 + by];
+export const clamped = (point, box) => point.map((at, axis) => Math.min(Math.max(at, box[axis]), box[axis + 2]));
+export const outside = (box, point) => distance(point, clamped(point, box));
+
+// The item with the lowest cost, unless that is over the limit.
+export function least(items, cost, limit = Infinity) {
+  let best;
+  for (const item of items) {
+    const value = cost(item);
+    if (value < limit || (value === limit && best === undefined)) [best, limit] = [item, value];
+  }
+  return best;
+}
+
+export function gapToLine(path, [x, y]) {
+  const gaps = path.slice(1).map(([x1, y1], n) => {
+    const [x0, y0] = path[n];
+    const share = Math.min(Math.max(((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2) || 0, 0), 1);
+    return distance([x, y], [x0 + share * (x1 - x0), y0 + share * (y1 - y0)]);
+  });
+  return Math.min(...gaps);
+}
+
+export const halfway = (path) => middle([...path[(path.length - 1) >> 1], ...path[path.length >> 1]]);
+
 // From the box's border, whether the point is inside or outside.
 export function gap([x0, y0, x1, y1], [x, y]) {
   const [across, down] = [Math.max(x0 - x, x - x1), Math.max(y0 - y, y - y1)];

@@ -1,6 +1,6 @@
 // Small changes to a parse graph that keep it valid. Each returns a new graph.
-import { bounds, corners, rounded } from "./geometry.js";
-import { ofKind } from "./view.js";
+import { around, rounded, union } from "./geometry.js";
+import { letterHeight } from "./view.js";
 
 export function freshId(diagram, letter) {
   const taken = new Set(diagram.constituents.map((c) => c.id));
@@ -42,19 +42,32 @@ export function without(diagram, ids) {
   return without(kept, [...arrows, ...heads].filter((id) => !ids.includes(id)));
 }
 
+export function textBox(diagram, centre, words) {
+  const height = letterHeight(diagram);
+  return rounded(around(centre, Math.min((height * words.length) / 4, diagram.canvas.width / 4), height / 2));
+}
+
+export const newText = (diagram, box, text) => ({ type: "text", id: freshId(diagram, "T"), box: rounded(box), text, confidence: 1 });
+
+// Links that end on one of `ids` end on `heir` instead.
+export function handing(diagram, ids, heir) {
+  const end = (id) => (ids.includes(id) ? heir : id);
+  const relationships = diagram.relationships.map((r) =>
+    r.kind === "link" && (ids.includes(r.origin) || ids.includes(r.destination))
+      ? { ...r, origin: end(r.origin), destination: end(r.destination) }
+      : r,
+  );
+  return { ...diagram, relationships };
+}
+
 // Makes `texts`, which name `owner` by relationships of this `kind`, read `words`. A first text goes in `box`.
 export function wording(diagram, { kind, owner, texts, box }, words) {
-  if (words && !texts.length) {
-    const text = { type: "text", id: freshId(diagram, "T"), box: rounded(box), text: words, confidence: 1 };
-    return adding(diagram, [text], [related(kind, text.id, owner)]);
+  if (!texts.length) {
+    const text = newText(diagram, box, words);
+    return words ? adding(diagram, [text], [related(kind, text.id, owner)]) : diagram;
   }
   const spare = texts.slice(words ? 1 : 0).map((text) => text.id);
   // A link that ends on a blob's name means the blob, and outlives the name.
-  const end = (id) => (kind === "label" && spare.includes(id) ? owner : id);
-  const links = new Set(ofKind(diagram, "link"));
-  const relationships = diagram.relationships.map((r) =>
-    links.has(r) ? { ...r, origin: end(r.origin), destination: end(r.destination) } : r,
-  );
-  const rest = without({ ...diagram, relationships }, spare);
-  return words ? changing(rest, texts[0].id, { text: words, box: bounds(texts.flatMap((t) => corners(t.box))) }) : rest;
+  const rest = without(kind === "label" ? handing(diagram, spare, owner) : diagram, spare);
+  return words ? changing(rest, texts[0].id, { text: words, box: union(texts.map((text) => text.box)) }) : rest;
 }
