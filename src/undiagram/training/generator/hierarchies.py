@@ -31,21 +31,22 @@ class _Hierarchy:
         self._gap, self._spacing = rng.scale(16, 75), rng.scale(6, 40)
         self._stub = self._gap * (0.5 if rng.chance(0.4) else rng.uniform(0.25, 0.7))
         self._manner = rng.weighted({"bus": 6, "straight": 1.2, "wave": 1.8 - self._axis, "fan": 1.6 - self._axis})
-        self._underlined_from = rng.choice((1, 2, 2, 9, 9, 9)) if self._axis == 0 else 9
-        self._has_buttons, self._lists = rng.chance(0.3 - 0.2 * self._axis), rng.choice((0, 0, 0.5, 1)) * self._axis
+        self._underlined_from = rng.choice((1, 1, 2, 2, 9, 9, 9)) if self._axis == 0 else 9
+        self._has_buttons, self._lists = rng.chance(0.4 - 0.25 * self._axis), rng.choice((0, 0, 0.5, 1, 1)) * self._axis
+        self._indent = rng.choice((0, rng.uniform(5, 18)))  # of a list's trunk, from the left of its parent
         self._heads = rng.weighted({(False, False): 8, (False, True): 1.6, (True, False): 0.4})
         self._is_colourful = rng.chance(0.2)
         style = scene.theme.new_arrow(block=False)
         faint = paint.legible(paint.mixed(style.colour, scene.theme.background, 0.8), scene.theme.background, 0.07)
         self._style = replace(style, tail_mark="none", casing=None)
-        if rng.chance(0.25):
+        if rng.chance(0.3):
             self._style = replace(self._style, colour=faint, width=max(style.width, 1), dash=())
         if not any(self._heads) and rng.chance(0.7):
             self._style = replace(self._style, dash=())
 
     def _subtree(self, level: int, depth: int, size: int) -> _Subtree:
         rng, is_underlined = self._rng, level >= self._underlined_from
-        count = min(size - 1, rng.choice((1, 2, 2, 3, 3, 4, 5, 6, 8)) + (level == 0)) if level < depth else 0
+        count = min(size - 1, rng.choice((1, 2, 2, 3, 3, 4, 5, 6, 8, 11)) + (level == 0)) if level < depth else 0
         shares = np.bincount([rng.randrange(count) for _ in range(size - 1 - count) if count], minlength=count)
         children = [self._subtree(level + 1, depth, 1 + share) for share in shares]
         is_list = bool(children) and not any(child.children for child in children) and rng.chance(self._lists)
@@ -53,9 +54,8 @@ class _Hierarchy:
 
     def _underlined(self) -> Plan:
         scene, rng = self._scene, self._rng
-        block = lettering.set_text(
-            scene, lettering.phrase(scene, rng.choice((1, 1, 2, 2, 3, 5, 8))), columns=45, align=0
-        )
+        words = lettering.phrase(scene, rng.choice((1, 1, 2, 2, 3, 5, 8, 12)))
+        block = lettering.set_text(scene, words, columns=60, align=0)
 
         def place(at: Array) -> Thing:
             return scene.add_thing(None, lettering.write(scene, block, at, "node"))
@@ -100,10 +100,13 @@ class _Hierarchy:
 
     def _place_list(self, tree: _Subtree, thing: Thing, side: int) -> None:
         start, sides = self._port(tree, thing, side), self._rng.choice(((1,), (1,), (1, -1)))
+        stub = self._stub
+        if self._indent and thing.blob and thing.blob.shape in ("rectangle", "rounded"):
+            start[0], sides, stub = min(thing.box[0] + self._indent, start[0]), (1,), min(stub, 4 + self._indent)
         along, step = start[1] + side * self._gap / 2, max(child.plan.height for child in tree.children) + self._spacing
         for number, child in enumerate(tree.children):
             beside, level = sides[number % len(sides)], along + side * step * (number // len(sides) + 0.5)
-            placed = child.plan.place(np.array([start[0] + beside * (self._stub + child.plan.width / 2), level]))
+            placed = child.plan.place(np.array([start[0] + beside * (stub + child.plan.width / 2), level]))
             y = geometry.centre(placed.box)[1]
             path = np.array([start, (start[0], y), (placed.box[1 - beside], y)])
             arrows.add_arrow(self._scene, path, self._style, (thing, placed), self._heads)
@@ -132,7 +135,7 @@ class _Hierarchy:
 
     def draw(self) -> None:
         rng = self._rng
-        tree = self._subtree(0, rng.choice((1, 2, 2, 3, 3)), rng.randint(5, 14 if self._axis else 20))
+        tree = self._subtree(0, rng.choice((1, 2, 2, 3, 3)), rng.randint(5, 14 + 10 * (self._lists == 1) if self._axis else 20))
         root, side = tree.plan.place(np.zeros(2)), rng.weighted({1: 7, -1: 1})
         half = len(tree.children) // 2 if self._axis == 0 and rng.chance(0.3) else 0
         if tree.is_list:

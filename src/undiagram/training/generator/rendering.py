@@ -19,8 +19,8 @@ from undiagram.training.generator.theme import Theme
 _LAYOUTS = {
     graphs.grid: (19, 0.36),
     graphs.tree: (6, 0.35),
-    hierarchies.hierarchy: (16, 0.1),
-    block_diagrams.block_diagram: (11, 0),
+    hierarchies.hierarchy: (30, 0.1),
+    block_diagrams.block_diagram: (14, 0),
     graphs.cycle: (14, 0.9),
     graphs.web: (19, 0.75),
     graphs.nested: (11, 0.03),
