@@ -1,5 +1,7 @@
 """Times a whole parse against plain RapidOCR on the same images, and measures memory and start-up.
 
+It also splits a parse's CPU time between the networks and the rest, which is Python with NumPy and OpenCV.
+
 usage: python benchmarks/speed.py FOLDER... [--every N]
 """
 
@@ -12,6 +14,7 @@ import subprocess
 import sys
 import time
 import timeit
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -34,6 +37,45 @@ def measure(reader_name, images):
         seconds.append(time.perf_counter() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def cpu_seconds(images):
+    """For each network and for the rest. On one core, a network's time is that of the thread that runs it."""
+    from undiagram.runtime.cores import limit_cores
+
+    limit_cores(1)
+    from undiagram import parse
+    from undiagram.runtime.models import Model
+    from undiagram.weight_folders import FINDER, RECOGNISER, Weights
+
+    names = {FINDER: "text finder", RECOGNISER: "recogniser", Weights().detector: "detector"}
+    runs, run = [], Model.run
+
+    def timed(model, **inputs):
+        start = time.thread_time()
+        output = run(model, **inputs)
+        runs.append((names.get(model.path, "small models"), time.thread_time() - start))
+        return output
+
+    parse(EXAMPLE)
+    Model.run, start, seconds = timed, time.process_time(), Counter()
+    for image in images:
+        parse(image)
+    for name, each in runs:
+        seconds[name] += each
+    seconds["Python"] = time.process_time() - start - seconds.total()
+    return seconds
+
+
+def in_fresh_process(job, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(job, *arguments).result()
+
+
+def print_shares(folder, images):
+    seconds = in_fresh_process(cpu_seconds, images)
+    shares = ", ".join(f"{name} {each / seconds.total():.0%}" for name, each in seconds.most_common())
+    print(f"{folder}: {seconds.total() / len(images):.2f} s of CPU time on one core: {shares}", flush=True)
 
 
 def command_seconds(*arguments):
@@ -62,8 +104,7 @@ def main():
         images = sorted(folder.iterdir())[:: arguments.every]
         totals = []
         for reader_name in ("undiagram", "RapidOCR"):
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
-                seconds, peak = fresh_process.submit(measure, reader_name, images).result()
+            seconds, peak = in_fresh_process(measure, reader_name, images)
             print(
                 f"{folder} ({len(images)} images) {reader_name}: mean {statistics.mean(seconds):.2f} s, "
                 f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s, peak {peak:.0f} MB",
@@ -71,6 +112,7 @@ def main():
             )
             totals.append(sum(seconds))
         print(f"{folder}: {totals[0] / totals[1]:.2f} times the time of RapidOCR")
+        print_shares(folder, images)
     print(f"undiagram --help: {command_seconds('--help'):.2f} s")
     print(f"undiagram parse, from a cold start: {command_seconds('parse', EXAMPLE):.2f} s")
     first, *later = question_seconds()
