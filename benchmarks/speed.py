@@ -46,15 +46,16 @@ def cpu_seconds(images):
     limit_cores(1)
     from undiagram import parse
     from undiagram.runtime.models import Model
-    from undiagram.weight_folders import FINDER, RECOGNISER, Weights
+    from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER
 
-    names = {FINDER: "text finder", RECOGNISER: "recogniser", Weights().detector: "detector"}
+    names = {FINDER.name: "text finder", RECOGNISER.name: "recogniser"}
+    names |= dict.fromkeys((DETECTOR, DETECTOR_IN_INTEGERS), "detector")
     runs, run = [], Model.run
 
     def timed(model, **inputs):
         start = time.thread_time()
         output = run(model, **inputs)
-        runs.append((names.get(model.path, "small models"), time.thread_time() - start))
+        runs.append((names.get(model.path.name, "small models"), time.thread_time() - start))
         return output
 
     parse(EXAMPLE)

@@ -1,5 +1,8 @@
 """What makes a parse quick must not change what it finds."""
 
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -7,6 +10,7 @@ from threading import Event
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,15 +21,16 @@ from undiagram import geometry, pipeline
 from undiagram.apps.cli import main
 from undiagram.box_index import BoxIndex
 from undiagram.detection import ocr
-from undiagram.detection.detector import predict_maps
+from undiagram.detection.detector import predict_maps, quickest_network
 from undiagram.detection.letter_size import guessed_line_height
+from undiagram.drawing import channels
 from undiagram.linking.tracing import routes
 from undiagram.runtime.cores import shared_with
 from undiagram.runtime.models import Model, onnxruntime
 from undiagram.training.quantising import build, rewrites, samples
 from undiagram.training.quantising.balancing import balance
 from undiagram.training.quantising.graph import Graph
-from undiagram.weight_folders import FINDER, RECOGNISER, Weights
+from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, SHIPPED, Weights
 
 WORDS = '"Read the order" -> "Check its address" -> "Ship 12 parcels"'
 
@@ -54,6 +59,31 @@ def test_the_shipped_ocr_is_what_the_build_makes(make, shipped, tmp_path):
     batch = ocr.as_input(cv2.resize(np.asarray(image('"Read the order" [shape=plain]')), (192, 64)))
     built, expected = Model(tmp_path / "built.onnx")(batch), Model(shipped)(batch)
     assert np.abs(built - expected).sum() < 0.15 * expected.sum()
+
+
+def test_the_shipped_detector_has_an_8_bit_copy_that_sees_the_same():
+    """If this fails after retraining, rebuild the copy as docs/training.md says."""
+    copy, pixels = quickest_network(Weights()), np.asarray(image())
+    assert copy.path.name == DETECTOR_IN_INTEGERS
+    ours, theirs = (predict_maps(each, pixels).values[channels.AREAS] for each in (copy, Model(SHIPPED / DETECTOR)))
+    assert np.abs(ours - theirs).sum() < 0.1 * theirs.sum()
+
+
+def test_an_8_bit_copy_serves_only_the_detector_that_it_was_made_from(tmp_path):
+    retrained = onnx.load(SHIPPED / DETECTOR)
+    retrained.doc_string = "another"
+    onnx.save(retrained, tmp_path / DETECTOR)
+    shutil.copy(SHIPPED / DETECTOR_IN_INTEGERS, tmp_path)
+    assert quickest_network(Weights(tmp_path)).path == tmp_path / DETECTOR
+    build.build_detector(tmp_path / DETECTOR, tmp_path / DETECTOR_IN_INTEGERS)
+    assert quickest_network(Weights(tmp_path)).path == tmp_path / DETECTOR_IN_INTEGERS
+
+
+def test_a_clean_picture_needs_none_of_scipys_slow_modules(tmp_path):
+    (path := tmp_path / "words.png").write_bytes(png(WORDS))
+    program = "import sys, undiagram; undiagram.parse(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, check=True).stdout
+    assert not {"scipy.optimize", "scipy.ndimage", "scipy.spatial", "scipy.special", "networkx"} & set(loaded.split())
 
 
 def test_balancing_and_exact_rewrites_leave_the_output_unchanged():

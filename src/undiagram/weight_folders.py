@@ -14,7 +14,12 @@ SHIPPED = Path(__file__).parent / "weights"
 FINDER, RECOGNISER = SHIPPED / "ocr_det_8bit.onnx", SHIPPED / "recogniser.onnx"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
 MARKERS = "markers.onnx"
+DETECTOR_IN_INTEGERS = "detector_8bit.onnx"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
+
+
+def digest_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True)

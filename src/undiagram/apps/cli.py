@@ -1,6 +1,8 @@
 """The ``undiagram`` command. Heavy modules are imported by the subcommand that needs them."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import sys
@@ -109,6 +111,7 @@ def _drop_unwritable_output() -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     _replace_closed_streams()
     follow_quota()
+    atexit.register(gc.freeze)  # a last search for garbage would add a tenth to a short run
     try:
         return _run(argv)
     except KeyboardInterrupt:

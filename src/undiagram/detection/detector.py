@@ -26,12 +26,21 @@ from undiagram.picture import Picture
 from undiagram.runtime.cores import cores
 from undiagram.runtime.models import Model
 from undiagram.runtime.scorer import Scorer
-from undiagram.weight_folders import Weights
+from undiagram.weight_folders import DETECTOR_IN_INTEGERS, SHIPPED, Weights, digest_of
 
 Refiner = Callable[[list[FoundBlob], list[TextLine]], tuple[list[FoundBlob], list[TextLine]]]
 
 _MOST_OCR_THREADS = 7
 _TILING = Tiling(channels.COUNT, channels.STRIDE, most_at_once=5_000_000, context=160)
+
+
+def quickest_network(weights: Weights) -> Model:
+    """On a CPU, an 8-bit copy of the detector, if one was made from this very file."""
+    paths = (folder / DETECTOR_IN_INTEGERS for folder in (weights.folder, SHIPPED) if weights.device == "cpu")
+    for copy in (Model(path) for path in paths if path.exists()):
+        if copy.metadata.get("source") == digest_of(weights.detector):
+            return copy
+    return Model(weights.detector, device=weights.device)
 
 
 def predict_maps(network: Model, pixels: Array) -> Maps:
@@ -64,7 +73,7 @@ class Detection:
 class Detector:
     def __init__(self, weights: Weights, scorer: Scorer) -> None:
         self._ocr, self._scorer = Ocr(weights.device), scorer
-        self._network = Model(weights.detector, device=weights.device)
+        self._network = quickest_network(weights)
 
     def straight_view(self, picture: Picture) -> View:
         return straight_view(picture, self._ocr)

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 import shapely
-from scipy.optimize import least_squares
 
 from undiagram import geometry
 from undiagram.detection.photos.paper import with_long_side
@@ -41,6 +40,8 @@ def _matrix(terms: Array) -> Array:
 
 
 def _fitted(segments: Array, weights: Array) -> Array:
+    from scipy.optimize import least_squares  # slow to import, and few pictures need it
+
     def misfit(terms: Array, trust: Array) -> Array:
         return np.append(trust * slants(projected(_matrix(terms), segments)), _STIFFNESS * terms)
 

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from undiagram.geometry import Array
 
@@ -27,6 +26,8 @@ def looks_squared(pixels: Array) -> bool:
 
 def _level_ruling(darkness: Array) -> Array | None:
     """How dark each pixel may be and still be ruling. None unless faint level lines run through most of the ink."""
+    from scipy import ndimage  # slow to import, and few pictures need it
+
     tile = max(darkness.shape) // _TILES
     thick, long = np.ones((3, 3), np.uint8), np.ones((1, tile // 3 | 1), np.uint8)
     thin = cv2.morphologyEx(darkness, cv2.MORPH_TOPHAT, np.ones((tile // 8 | 1, 1), np.uint8))

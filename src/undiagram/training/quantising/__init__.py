@@ -1,1 +1,1 @@
-"""Builds the 8-bit copies of the OCR networks."""
+"""Builds the 8-bit copies of the networks that look at pixels."""

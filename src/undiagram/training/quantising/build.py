@@ -1,9 +1,10 @@
-"""Builds the shipped text finder and recogniser: PP-OCR's, with nearly all their arithmetic in 8-bit integers.
+"""Builds copies of PP-OCR's networks, or of a detector, with nearly all their arithmetic in 8-bit integers.
 
-Run ``python -m undiagram.training.quantising.build FOLDER``.
+Run ``python -m undiagram.training.quantising.build {ocr,detector} FOLDER``.
 """
 
 import argparse
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from undiagram.geometry import Array
 from undiagram.training.quantising import rewrites, samples
 from undiagram.training.quantising.balancing import balance
 from undiagram.training.quantising.graph import Graph
-from undiagram.weight_folders import FINDER, RECOGNISER
+from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, digest_of
 
-_CREDIT = "PP-OCRv6 small by the PaddlePaddle Authors (Apache-2.0), quantised to 8 bits for undiagram."
+_CREDIT = {"credit": "PP-OCRv6 small by the PaddlePaddle Authors (Apache-2.0), quantised to 8 bits for undiagram."}
 _IN_INTEGERS = ["Conv", "Relu", "Clip", "MaxPool", "Concat", "Add", "Mul", "Sigmoid", "Resize", "GlobalAveragePool"]
 _LARGEST_WEIGHT = 63  # processors without VNNI add products in 16 bits, which full bytes could overflow
 
@@ -40,15 +41,15 @@ def _gate_nodes(graph: Graph) -> list[str]:
     return names
 
 
-def _write(graph: Graph, batches: list[Array], end: str, path: Path) -> None:
-    """The nodes before the first of type ``end`` are quantised."""
+def _write(graph: Graph, batches: list[Array], end: onnx.NodeProto, path: Path, metadata: dict[str, str]) -> None:
+    """The nodes before ``end`` are quantised."""
     rewrites.gelu_as_sigmoid(graph)
     rewrites.means_as_pooling(graph)
     rewrites.gates_in_one_step(graph)
     balance(graph, batches)
     model = graph.model()
-    model.doc_string = _CREDIT
-    later = graph.nodes[graph.nodes.index(graph.of_type(end)[0]) :]
+    onnx.helper.set_model_props(model, {each.key: each.value for each in model.metadata_props} | metadata)
+    later = graph.nodes[graph.nodes.index(end) :]
     quantization.quantize_static(
         model,
         path,
@@ -65,7 +66,14 @@ def _write(graph: Graph, batches: list[Array], end: str, path: Path) -> None:
 def build_finder(path: Path) -> None:
     graph, rng = Graph(ocr.FLOAT_FINDER), np.random.default_rng(0)
     rewrites.enlarge_last(graph)
-    _write(graph, [ocr.as_input(samples.page(rng)) for _ in range(10)], "DepthToSpace", path)
+    _write(graph, [ocr.as_input(samples.page(rng)) for _ in range(10)], graph.of_type("DepthToSpace")[0], path, _CREDIT)
+
+
+def build_detector(source: Path, path: Path) -> None:
+    """The last convolution stays in floats, since its channels have different units."""
+    graph, rng = Graph(source), np.random.default_rng(0)
+    batches = [samples.page(rng).transpose(2, 0, 1)[None].astype(np.float32) for _ in range(24)]
+    _write(graph, batches, graph.of_type("Conv")[-1], path, {"source": digest_of(source)})
 
 
 def _channel_scales(matrix: Array) -> list[dict[str, Any]]:
@@ -76,7 +84,8 @@ def _channel_scales(matrix: Array) -> list[dict[str, Any]]:
 def build_recogniser(path: Path) -> None:
     graph, rng = Graph(ocr.FLOAT_RECOGNISER), np.random.default_rng(0)
     rewrites.any_height(graph)
-    _write(graph, [ocr.as_input(samples.line(rng, height)) for height in (32, 48) * 24], "ReduceMean", path)
+    batches = [ocr.as_input(samples.line(rng, height)) for height in (32, 48) * 24]
+    _write(graph, batches, graph.maker(graph.of_type("AveragePool")[0].input[0]), path, _CREDIT)
     # The attention layers' values vary more from line to line, so their ranges are measured as they run.
     products = [node for node in graph.of_type("MatMul") if node.input[1] in graph.weights]
     scales = {node.input[1]: _channel_scales(graph.weights[node.input[1]]) for node in products}
@@ -90,9 +99,23 @@ def build_recogniser(path: Path) -> None:
     )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build the 8-bit text finder and recogniser.")
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build 8-bit copies of the networks that look at pixels.")
+    parser.add_argument("networks", choices=("ocr", "detector"))
     parser.add_argument("folder", type=Path, help="the shipped ones are in src/undiagram/weights")
-    folder = parser.parse_args().folder
-    build_finder(folder / FINDER.name)
-    build_recogniser(folder / RECOGNISER.name)
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    logging.disable(logging.WARNING)  # the quantiser advises steps that are done here
+    if not folder.is_dir():
+        parser.error(f"{folder}: no such folder")
+    if arguments.networks == "ocr":
+        build_finder(folder / FINDER.name)
+        build_recogniser(folder / RECOGNISER.name)
+    elif (folder / DETECTOR).is_file():
+        build_detector(folder / DETECTOR, folder / DETECTOR_IN_INTEGERS)
+    else:
+        parser.error(f"{folder}: it holds no {DETECTOR}")
+
+
+if __name__ == "__main__":
+    main()

@@ -11,7 +11,7 @@ from onnx import NodeProto, helper, numpy_helper
 from undiagram.geometry import Array
 from undiagram.runtime.models import onnxruntime
 
-_OPSET = 12  # PP-OCR's is 11, which differs only in having no pooling of integers
+_LEAST_OPSET = 12  # PP-OCR's is 11, which differs only in having no pooling of integers
 
 
 def _folded(path: Path) -> onnx.ModelProto:
@@ -64,8 +64,9 @@ class Graph:
         result = helper.make_tensor_value_info(model.graph.output[0].name, onnx.TensorProto.FLOAT, None)
         weights = [numpy_helper.from_array(values, name) for name, values in self.weights.items() if name in used]
         model.graph.CopyFrom(helper.make_graph(self.nodes, model.graph.name, [source], [result], weights))
+        version = max(_LEAST_OPSET, *(each.version for each in model.opset_import if not each.domain))
         del model.opset_import[:]
-        model.opset_import.append(helper.make_opsetid("", _OPSET))
+        model.opset_import.append(helper.make_opsetid("", version))
         return model
 
     def values(self, names: list[str], batches: list[Array]) -> Iterator[dict[str, Array]]:
