@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, spatial
+import scipy  # its slow modules load when first used
+from scipy import sparse
 from scipy.sparse import csgraph
 
 from undiagram import geometry
@@ -57,17 +58,17 @@ def _joined(count: int, first: Array, second: Array) -> Array:
 
 
 def clusters(points: Array, reach: float) -> list[Array]:
-    first, second = spatial.KDTree(points).query_pairs(reach, output_type="ndarray").T
+    first, second = scipy.spatial.KDTree(points).query_pairs(reach, output_type="ndarray").T
     return _groups(_joined(len(points), first, second))
 
 
-def _nearest_points(tree: spatial.KDTree, wall: Box) -> list[Array]:
+def _nearest_points(tree: "scipy.spatial.KDTree", wall: Box) -> list[Array]:
     """In groups, those that have no neighbour nearer to the wall."""
     reach = np.hypot(*geometry.size(wall)) / 2 + _FURTHEST_END
     near = np.array(tree.query_ball_point(geometry.centre(wall), reach), int)
     near = near[geometry.box_distances(tree.data[near], wall) < _FURTHEST_END]
     distances = geometry.box_distances(tree.data[near], wall)
-    pairs = spatial.KDTree(tree.data[near]).query_pairs(_ONE_END, output_type="ndarray")
+    pairs = scipy.spatial.KDTree(tree.data[near]).query_pairs(_ONE_END, output_type="ndarray")
     first, second = np.vstack([pairs, pairs[:, ::-1]]).T
     near = np.delete(near, first[distances[first] > distances[second] + 2])
     return [near[members] for members in clusters(tree.data[near], _ONE_END)]
@@ -101,7 +102,7 @@ def _port(steps: Steps, last: Array, prices: Array, table: int, wall: Box) -> Po
 
 
 def find_ports(steps: Steps, prices: Array, walls: list[Box]) -> list[Port]:
-    tree, order = spatial.KDTree(steps.points), np.argsort(steps.stops, kind="stable")
+    tree, order = scipy.spatial.KDTree(steps.points), np.argsort(steps.stops, kind="stable")
     bounds, ports = np.searchsorted(steps.stops[order], np.arange(len(steps.points) + 1)), []
     for table, wall in enumerate(walls):
         for points in _nearest_points(tree, wall):

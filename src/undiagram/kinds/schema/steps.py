@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import spatial
+import scipy  # its slow modules load when first used
 
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
@@ -47,7 +47,7 @@ def points_on(ink: Ink) -> Array:
     around = np.floor(points)[:, None] + 0.5 + np.mgrid[-2:3, -2:3].reshape(2, -1).T
     weights = at(ink.is_ink, around)[..., None] + 1e-6
     points = (around * weights).sum(1) / weights.sum(1)
-    doubles = spatial.KDTree(points).query_pairs(0.45 * SPACING, output_type="ndarray")
+    doubles = scipy.spatial.KDTree(points).query_pairs(0.45 * SPACING, output_type="ndarray")
     return np.delete(points, doubles[:, 1], axis=0)
 
 
@@ -64,7 +64,7 @@ def gap_costs(prices: Array, starts: Array, stops: Array) -> Array:
     return costs * geometry.lengths(stops - starts)
 
 
-def _across_labels(tree: spatial.KDTree, texts: list[Box]) -> list[Array]:
+def _across_labels(tree: "scipy.spatial.KDTree", texts: list[Box]) -> list[Array]:
     touching, pairs = BoxIndex([geometry.grown(box, 6) for box in texts]).touching(), []
     for box in {*texts, *(geometry.union(texts[other] for other in others) for others in touching)}:
         reach = np.hypot(*geometry.size(box)) / 2 + _BESIDE_A_LABEL
@@ -88,7 +88,7 @@ def _leaves_a_line(points: Array, first: Array, second: Array, gaps: Array) -> A
 
 
 def steps_between(points: Array, prices: Array, texts: list[Box]) -> Steps:
-    tree = spatial.KDTree(points)
+    tree = scipy.spatial.KDTree(points)
     distances, others = tree.query(points, _NEIGHBOURS + 1, distance_upper_bound=_LONGEST)
     near = np.column_stack([np.nonzero(np.isfinite(distances))[0], others[np.isfinite(distances)]])
     keys = np.unique(np.sort(np.vstack([near, *_across_labels(tree, texts)])) @ (len(points), 1))
