@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from scipy.optimize import linear_sum_assignment
+import scipy  # its slow modules load when first used
 
 from undiagram.errors import InputError
 from undiagram.search import details, meanings
@@ -173,7 +173,7 @@ class Alignment:
                 [self.first.name(each.link.label) for each in own],
                 [self.second.name(each.link.label) for each in others],
             )
-            best = zip(*linear_sum_assignment(scores, maximize=True), strict=True)
+            best = zip(*scipy.optimize.linear_sum_assignment(scores, maximize=True), strict=True)
             pairs += [(own[row], others[column]) for row, column in best if scores[row, column]]
         return pairs
 

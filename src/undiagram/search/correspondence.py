@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import scipy  # its slow modules load when first used
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
 
 from undiagram.search.plain_graphs import PlainGraph
 from undiagram.search.spellings import Name, Scores, codes
@@ -68,7 +68,7 @@ def correspond(first: PlainGraph, second: PlainGraph, similarity: Similarity) ->
         paired = sparse.csr_array((np.ones(len(pairs)), (list(pairs), list(pairs.values()))), base.shape)
         tried.append((len(pairs), (ours @ paired).minimum(paired @ theirs).sum(), pairs))
         gains = np.where(base > 0, base + (ours @ paired @ theirs.T + ours.T @ paired @ theirs).toarray(), 0)
-        assigned = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+        assigned = zip(*scipy.optimize.linear_sum_assignment(gains, maximize=True), strict=True)
         if (pairs := {int(a): int(b) for a, b in assigned if base[a, b]}) == tried[-1][2]:
             break
     return max(tried, key=lambda attempt: attempt[:2])[2]

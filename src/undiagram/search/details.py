@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import scipy  # its slow modules load when first used
 from rapidfuzz.distance import LCSseq
-from scipy.optimize import linear_sum_assignment
 
 from undiagram.diagram.view import Edge
 from undiagram.search.correspondence import Similarity
@@ -87,7 +87,8 @@ class NodeDetails:
         scores = self.similarity(
             list(map(self.first.name, missing[:_MOST_ROWS])), list(map(self.second.name, extra[:_MOST_ROWS]))
         )
-        paired = {a: b for a, b in zip(*linear_sum_assignment(scores, maximize=True), strict=True) if scores[a, b]}
+        best = zip(*scipy.optimize.linear_sum_assignment(scores, maximize=True), strict=True)
+        paired = {a: b for a, b in best if scores[a, b]}
         taken = set(paired.values())
         return [r for n, r in enumerate(missing) if n not in paired], [r for n, r in enumerate(extra) if n not in taken]
 
