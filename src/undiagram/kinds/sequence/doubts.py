@@ -3,55 +3,66 @@
 from collections.abc import Iterator
 
 from undiagram import geometry
-from undiagram.drawing.parts import Stroke
+from undiagram.box_index import BoxIndex
 from undiagram.geometry import Box
-from undiagram.kinds.sequence.layout import Block, Layout
-from undiagram.kinds.sequence.lifelines import Lifeline
-from undiagram.kinds.sequence.messages import Message
+from undiagram.kinds.sequence.contents import Contents
+from undiagram.kinds.sequence.layout import Layout
 from undiagram.kinds.sequence.shafts import Shaft
 
 Doubt = tuple[str, str, Box]  # a warning's code, message and box, in the drawing's coordinates
 
 
-def about_participants(lifelines: list[Lifeline], messages: list[Message]) -> Iterator[Doubt]:
-    taking_part = {end for message in messages for end in (message.source, message.target)}
-    for lifeline in lifelines:
+def _about_participants(contents: Contents) -> Iterator[Doubt]:
+    taking_part = {end for message in contents.messages for end in (message.source, message.target)}
+    for lifeline, blob in contents.participants.items():
         if not lifeline.heading.lines:
-            yield "unread-text", "The name of a participant could not be read.", lifeline.heading.box
+            yield "unread-text", "The name of a participant could not be read.", blob.box
         elif lifeline not in taking_part:
-            yield "unlinked-node", "A participant neither sends nor receives a message.", lifeline.heading.box
+            yield "unlinked-node", "A participant neither sends nor receives a message.", blob.box
 
 
-def about_messages(messages: list[Message]) -> Iterator[Doubt]:
-    for message in messages:
+def _about_messages(contents: Contents) -> Iterator[Doubt]:
+    for message in contents.messages:
         if not message.heads:
             yield "doubtful-link", "A line between two lifelines has no head to give its direction.", message.box
-        elif not message.heads[0].is_drawn:
-            yield "doubtful-link", "The head of a message is unclear, so it may run the other way.", message.box
+        elif message.is_doubtful:
+            yield "doubtful-link", "An end of a message is unclear.", message.box
 
 
-def about_lines(layout: Layout, shafts: list[Shaft], borders: set[Stroke], boxes: list[Box]) -> Iterator[Doubt]:
-    """``shafts`` are no messages. ``boxes`` are those of notes and participants."""
-    em = layout.em
-    for shaft in (each for each in shafts if borders.isdisjoint(each.pieces)):
+def _stray_lines(layout: Layout, contents: Contents) -> Iterator[Shaft]:
+    """Those that belong to no participant, note or frame."""
+    em, boxes = layout.em, [each.box for each in (*contents.participants.values(), *contents.notes)]
+    for x0, y0, x1, y1 in (frame.box for frame in contents.frames):
+        boxes += [(x0, y0, x1, y0 + 1.3 * em), (x0, y1, x1, y1)]
+    index, (_, bottom) = BoxIndex(boxes), contents.span
+    for shaft in contents.other_lines:
         box = geometry.with_area(shaft.line.box)
-        if any(geometry.share_inside(box, geometry.grown(each, 0.6 * em)) > 0.7 for each in boxes):
+        around = (geometry.grown(boxes[number], 0.6 * em) for number in index.near(box, 0.6 * em))
+        is_explained = any(geometry.share_inside(box, each) > 0.7 for each in around)
+        is_a_border = not layout.borders.isdisjoint(shaft.pieces) and not any(end.head.is_drawn for end in shaft.ends)
+        if not is_explained and not is_a_border and box[1] < bottom - 0.5 * em:
+            yield shaft
+
+
+def _about_lines(layout: Layout, contents: Contents) -> Iterator[Doubt]:
+    for shaft in _stray_lines(layout, contents):
+        line, has_head = shaft.line, any(end.head.score > 0.7 for end in shaft.ends)
+        if not any(end.lifeline and abs(end.gap) < 1 for end in shaft.ends):
             continue
-        is_on_a_lifeline = any(end.lifeline and abs(end.gap) < 1 for end in shaft.ends)
-        if any(end.head.score > 0.7 for end in shaft.ends) and is_on_a_lifeline:
-            if shaft.line.length < 2 * em:
-                yield "lone-head", "An arrowhead on a lifeline belongs to no message.", box
-            else:
-                yield "loose-end", "An arrow has a participant at only one of its ends.", box
-        elif (
-            is_on_a_lifeline
-            and shaft.line.length > 4 * em
-            and shaft.line.width
-            and all(end.gap > -1 for end in shaft.ends)
-        ):
-            yield "unexplained-ink", "A line from a lifeline is no message, frame or note.", box
+        if has_head and line.length < 2 * layout.em:
+            yield "lone-head", "An arrowhead on a lifeline belongs to no message.", line.box
+        elif has_head:
+            yield "loose-end", "An arrow has a participant at only one of its ends.", line.box
+        elif line.length > 4 * layout.em and line.width and all(end.gap > -1 for end in shaft.ends):
+            yield "unexplained-ink", "A line from a lifeline is no message, frame or note.", line.box
 
 
-def about_text(blocks: list[Block]) -> Iterator[Doubt]:
-    for block in blocks:
-        yield "unexplained-ink", "A text between the lifelines belongs to no message. It is kept as a note.", block.box
+def _about_text(contents: Contents) -> Iterator[Doubt]:
+    top, bottom = contents.span
+    for block in (each for each in contents.other_texts if top <= geometry.centre(each.box)[1] <= bottom):
+        yield "unexplained-ink", "A text among the lifelines belongs to no message. It is kept as a note.", block.box
+
+
+def doubts_about(layout: Layout, contents: Contents) -> list[Doubt]:
+    lines = _about_lines(layout, contents)
+    return [*_about_participants(contents), *_about_messages(contents), *lines, *_about_text(contents)]

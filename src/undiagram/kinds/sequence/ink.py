@@ -9,6 +9,7 @@ from undiagram import geometry
 from undiagram.detection.straight_lines import as_grey
 from undiagram.drawing import channels
 from undiagram.drawing.maps import Maps
+from undiagram.drawing.parts import Stroke
 from undiagram.geometry import Array
 from undiagram.kinds.sequence.layout import Layout
 from undiagram.kinds.sequence.line_ends import TALLEST_LOOP, Head
@@ -74,7 +75,7 @@ class Ink:
         score = np.clip(0.85 * fits.max() + 0.55 * seen.max(), 0, 1)
         return Head(points[(fits + 0.3 * seen).argmax()], outward, float(score))
 
-    def loops(self, head: Head) -> Iterator[Array]:
+    def loops(self, head: Head) -> Iterator[Stroke]:
         em, outward = self._layout.em, np.array([np.sign(head.outward[0]), 0.0])
         aside, back = round(TALLEST_LOOP * em), round(10 * em)
         patch = self._patch(head.tip, outward, back, 0, aside)[:, ::-1].copy()
@@ -91,17 +92,12 @@ class Ink:
                 start = head.tip + (0, step * row)
                 is_side = is_down[aside + step * round(0.3 * row) :: step][: round(0.4 * row)].mean(0) > 0.45
                 is_side[: round(0.8 * em)] = False
-                is_hidden = self._is_in_text((start + head.tip) / 2 - em * outward)
+                is_hidden = self._layout.is_in_text((start + head.tip) / 2 - em * outward)
                 width = round(1.2 * em) if is_hidden else is_side.argmax() + 1
                 arm = is_across[max(0, aside + step * row - 3) :][:7, :width].max(0)
                 if (
                     (is_hidden or is_side.any())
                     and arm.mean() > 0.45
-                    and not self._is_in_text(start - 0.6 * em * outward)
+                    and not self._layout.is_in_text(start - 0.6 * em * outward)
                 ):
-                    yield np.array([start, start - width * outward, head.tip - width * outward, head.tip])
-
-    def _is_in_text(self, point: Array) -> bool:
-        """The box of a text may take in a line at its edge."""
-        boxes = (line.box for line in self._layout.lines_near(geometry.spot(point)))
-        return any(abs(point[1] - (y0 + y1) / 2) < 0.3 * (y1 - y0) for _, y0, _, y1 in boxes)
+                    yield Stroke(path=np.array([start, start - width * outward, head.tip - width * outward, head.tip]))

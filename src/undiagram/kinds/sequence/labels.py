@@ -1,6 +1,6 @@
 """Tells the text of notes from the labels of messages, and gives each label to its message."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +11,9 @@ from undiagram.geometry import Box
 from undiagram.kinds.sequence.layout import Layout, overlap
 from undiagram.kinds.sequence.messages import Message
 
+STEP_NUMBER = re.compile(r"\W?\d+(\.\d+)*\W?")
 _ABOVE, _BELOW, _BESIDE = 1.8, 0.8, 2.5  # how far a label may be from its line
+_CLOSE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,22 +80,18 @@ def find_labels(layout: Layout, messages: list[Message], free: set[TextLine]) ->
     """Their text is taken from the free text. A block goes whole to the message that one of its lines fits best."""
     lines = [line for line in layout.lines if line in free]
     blocks = {line: block for block in layout.blocks(lines) for line in block.lines}
-    owners: dict[TextLine, Message] = {}
     options = sorted(_options(layout, messages, lines), key=lambda option: option[0])
-    labelled: set[Message] = set()
+    close = {line: message for cost, line, message in reversed(options) if cost < _CLOSE}
+    labels: dict[Message, list[TextLine]] = {}
     for cost, line, message in options:
-        is_second = message in labelled
-        if line not in owners and (not is_second or cost < 0.6 or _ABOVE < cost < _ABOVE + 0.25):
-            is_shared = any(each in owners for each in blocks[line].lines)
-            owners[line] = message
-            labelled.add(message)
-            if not is_shared:
-                fits_another = {
-                    each for other_cost, each, other in options if other_cost < 0.6 and other is not message
-                }
-                owners |= {each: message for each in blocks[line].lines if each not in fits_another}
-    labels = defaultdict(list)
-    for line, message in owners.items():
-        labels[message].append(line)
-    free.difference_update(owners)
+        # A label may go on just below its line.
+        if line in free and (message not in labels or cost < _CLOSE or _ABOVE < cost < _ABOVE + 0.25):
+            block = [each for each in blocks[line].lines if each in free and close.get(each, message) is message]
+            labels.setdefault(message, []).extend(taken := dict.fromkeys([line, *block]))
+            free.difference_update(taken)
+    for label in labels.values():
+        x0, y0, _, y1 = geometry.union(line.box for line in label)
+        before = layout.lines_near((x0 - 1.5 * layout.em, y0, x0, y1), -0.2)
+        label += (numbers := [line for line in before if line in free and STEP_NUMBER.fullmatch(line.text)])
+        free.difference_update(numbers)
     return labels

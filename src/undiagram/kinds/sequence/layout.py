@@ -16,7 +16,7 @@ from undiagram.linking.joining.nearby import components
 
 # Distances here and in the other steps are in ems: heights of a line of text.
 _CORNER = 1.0  # how much of a side a rounded or folded corner may take
-_LINE_GAP, _WORD_GAP = 0.7, 0.7
+_LINE_GAP, _WORD_GAP = 0.7, 1.0  # OCR may lose a letter that a lifeline runs through
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +76,11 @@ class Layout:
             for parts in (self.lines, self.horizontal, self.vertical, evidence.drawing.blobs)
         )
         long = [line.path[1] - line.path[0] for line in self.vertical if line.length > 8 * self.em]
-        self._skew = float(np.median([-dx / dy for dx, dy in long] or [0]))
+        self.skew = float(np.median([-dx / dy for dx, dy in long] or [0]))
 
     def level(self, points: Array) -> Array:
         """Where points would lie if the picture were not skewed."""
-        levelled: Array = points @ np.array([(1, -self._skew), (self._skew, 1)])
+        levelled: Array = points @ np.array([(1, -self.skew), (self.skew, 1)])
         return levelled
 
     def lines_near(self, box: Box, reach: float = 0) -> list[TextLine]:
@@ -88,6 +88,11 @@ class Layout:
 
     def lines_in(self, box: Box) -> list[TextLine]:
         return [line for line in self.lines_near(box) if geometry.share_inside(line.box, box) > 0.6]
+
+    def is_in_text(self, point: Array) -> bool:
+        """Among the letters: the box of a text may take in a line at its edge."""
+        boxes = (line.box for line in self.lines_near(geometry.spot(point)))
+        return any(abs(point[1] - (y0 + y1) / 2) < 0.3 * (y1 - y0) for _, y0, _, y1 in boxes)
 
     def horizontal_near(self, box: Box, reach: float = 0) -> list[Stroke]:
         return [self.horizontal[index] for index in self._horizontal.near(box, reach * self.em)]
@@ -134,15 +139,22 @@ class Layout:
                 has_sides and upper + self._corners(bottom, 1) > 2
             ):
                 found = Rectangle(box, top, bottom, sides[0] + sides[1])
-                if is_followed or not bottom.dashed or not self._goes_on_below(bottom):
+                is_back_to_back = (
+                    is_followed and misfits[bottom] < 0.3 * self.em and misfits[following or bottom] < 0.3 * self.em
+                )
+                if (
+                    is_back_to_back
+                    or top.length < 6 * self.em
+                    or not self._goes_on_below(top.path + (0, box[3] - box[1]))
+                ):
                     break
             elif found and not has_sides:
                 break
         return found
 
-    def _goes_on_below(self, line: Stroke) -> bool:
-        """Whether there are sides below both its ends, as where it divides a frame."""
-        spots = (geometry.around(x, y + 0.8 * self.em, 0.6 * self.em, 0.6 * self.em) for x, y in line.path)
+    def _goes_on_below(self, corners: Array) -> bool:
+        """Whether there are sides below both, as where a line only divides a frame."""
+        spots = (geometry.around(x, y + 0.8 * self.em, 0.6 * self.em, 0.6 * self.em) for x, y in corners)
         return all(map(self.vertical_near, spots))
 
     @cached_property

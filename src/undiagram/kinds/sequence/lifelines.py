@@ -38,6 +38,7 @@ class Lifeline:
 
     pieces: list[Stroke]
     heading: Heading
+    slope: float  # to the right, as the picture is skewed
     is_created: bool = False  # below the row of names
     foot: Heading | None = None  # where its name is repeated
 
@@ -55,7 +56,7 @@ class Lifeline:
 
     def x_at(self, y: float) -> float:
         (x0, y0), (x1, y1) = max(self.pieces, key=lambda piece: piece.length).path
-        return float(x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+        return float((x0 + x1) / 2 + (y - (y0 + y1) / 2) * self.slope)
 
 
 def _bar_axes(layout: Layout, sides: set[Stroke]) -> Iterator[Stroke]:
@@ -101,24 +102,20 @@ def _headings(layout: Layout) -> list[Heading]:
     return headings + [Heading(block.lines, block.box) for block in layout.blocks(layout.lines, centred=True)]
 
 
-def _hanging_from(heading: Heading, column: list[Stroke], em: float) -> Lifeline | None:
+def _hanging_from(heading: Heading, column: list[Stroke], layout: Layout) -> Lifeline | None:
+    em = layout.em
     pieces = [piece for piece in column if piece.box[3] > heading.box[3] + 0.6 * em]
-    is_under = pieces and -1.5 * em < pieces[0].box[1] - heading.box[3] < _FARTHEST_NAME * em
-    return Lifeline(pieces, heading) if is_under else None
+    is_under = pieces and pieces[0].box[1] - heading.box[3] > -1.5 * em
+    return Lifeline(pieces, heading, -layout.skew) if is_under else None
 
 
-def _candidates(layout: Layout, column: list[Stroke], headings: list[Heading]) -> Iterator[Lifeline]:
-    """The headings that are centred on a column, unless another stands between them and its line."""
-    lifelines = [each for heading in headings if (each := _hanging_from(heading, column, layout.em))]
-    for lifeline in lifelines:
-        heading = lifeline.heading
-        for other in (each.heading for each in lifelines):
-            is_between = heading.box[3] < geometry.centre(other.box)[1] < lifeline.box[1]
-            is_its_box = other.is_boxed and not heading.is_boxed and heading.lines[0] in other.lines
-            if is_between and other.is_boxed >= heading.is_boxed or is_its_box:
-                break
-        else:
-            yield lifeline
+def _is_direct(lifeline: Lifeline, rivals: list[Lifeline], em: float) -> bool:
+    """Whether its line starts just under its name, with no other text between them."""
+    heading = lifeline.heading
+    return lifeline.box[1] - heading.box[3] < _FARTHEST_NAME * em and not any(
+        heading.box[3] < geometry.centre(other.box)[1] < lifeline.box[1] and other.is_boxed >= heading.is_boxed
+        for other in (each.heading for each in rivals)
+    )
 
 
 def _starts_there(lifeline: Lifeline, column: list[Stroke], em: float) -> bool:
@@ -194,7 +191,7 @@ def _like_the_others(layout: Layout, column: list[Stroke], others: list[Lifeline
     ]
     lines = layout.lines_in(boxes[0]) if boxes else layout.lines_near(above)
     box = boxes[0] if boxes else geometry.union([line.box for line in lines] or [geometry.grown(above, 0.5 * em)])
-    lifeline = Lifeline(pieces, Heading(lines, box, bool(boxes)))
+    lifeline = Lifeline(pieces, Heading(lines, box, bool(boxes)), -layout.skew)
     is_alike = lifeline.is_dashed == any(each.is_dashed for each in others) and any(piece.width for piece in pieces)
     return lifeline if is_alike and (lines or boxes or lifeline.is_dashed) else None
 
@@ -208,8 +205,8 @@ def _between_twins(layout: Layout, headings: list[Heading], row: float) -> Itera
         head, foot = min(alike, key=lambda each: each.box[1]), max(alike, key=lambda each: each.box[1])
         path = np.array([(geometry.centre(head.box)[0], head.box[3]), (geometry.centre(foot.box)[0], foot.box[1])])
         (x0, y0), (x1, y1) = layout.level(path) / layout.em
-        if abs(y0 - row / layout.em) < 1 and abs(x1 - x0) < _CENTRED and y1 - y0 > _LEAST_INK and head.is_boxed:
-            yield Lifeline([Stroke(path=path)], head)
+        if abs(y0 - row / layout.em) < 1 and abs(x1 - x0) < _CENTRED and y1 - y0 > _LEAST_INK:
+            yield Lifeline([Stroke(path=path)], head, -layout.skew)
 
 
 def _named(layout: Layout, columns: list[list[Stroke]], headings: list[Heading]) -> Iterator[list[Lifeline]]:
@@ -217,7 +214,9 @@ def _named(layout: Layout, columns: list[list[Stroke]], headings: list[Heading])
     for column in columns:
         x = layout.level(max(column, key=lambda piece: piece.length).path[0]) * (1, 0)
         centred = [headings[each] for each in index.near(geometry.spot(x), _CENTRED * layout.em)]
-        yield list(_candidates(layout, column, centred))
+        boxed = {line for heading in centred if heading.is_boxed for line in heading.lines}
+        whole = (heading for heading in centred if heading.is_boxed or heading.lines[0] not in boxed)
+        yield [each for heading in whole if (each := _hanging_from(heading, column, layout))]
 
 
 def _ending_at_its_foot(lifeline: Lifeline, headings: list[Heading], em: float) -> Lifeline:
@@ -236,14 +235,15 @@ def find_lifelines(layout: Layout) -> list[Lifeline]:
     """From the left."""
     em, headings = layout.em, _headings(layout)
     columns = [column for column in _columns(layout) if covered_height(column) > em]
-    named = list(_named(layout, columns, headings))
+    centred = list(_named(layout, columns, headings))
+    named = [[each for each in rivals if _is_direct(each, rivals, em)] for rivals in centred]
     if (row := _row_of_names(layout, named)) is None:
         return []
     found = []
-    for column, candidates in zip(columns, named, strict=True):
+    for column, candidates, direct in zip(columns, centred, named, strict=True):
         if nearest := min(candidates, key=lambda each: abs(_level(layout, each) - row), default=None):
             off_row = abs(_level(layout, nearest) - row) / em
-            is_in_row = off_row < 1 or (off_row < 2 * _ROW and _starts_there(nearest, column, em))
+            is_in_row = off_row < 1 or (off_row < 2 * _ROW and nearest in direct and _starts_there(nearest, column, em))
             found += [nearest] * (is_in_row and nearest.ink > _LEAST_INK * em)
     if not found:
         return []

@@ -1,7 +1,7 @@
 """What is asked about the ends of lines, and the answers that a vector file states."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -34,7 +34,7 @@ class LineEnds(Protocol):
     def head(self, start: Array, stop: Array, line_width: float) -> Head:
         """The likeliest head that points from one place to the other, with its tip between them."""
 
-    def loops(self, head: Head) -> Iterator[Array]:
+    def loops(self, head: Head) -> Iterator[Stroke]:
         """The paths that may leave a lifeline above or below a head and turn back to it, from the likeliest."""
 
 
@@ -60,19 +60,17 @@ class StatedEnds:
         ]
         return Head(tips[0] if tips else stop, outward, float(bool(tips)))
 
-    def loops(self, head: Head) -> Iterator[Array]:
+    def loops(self, head: Head) -> Iterator[Stroke]:
         """It may be one stroke, or one for each of its three sides."""
         column = head.tip + np.array([(0, -1), (0, 1)]) * TALLEST_LOOP * self._em
-        arms = [stroke.towards(side) for stroke, side in self._pointing(column, 1, head.outward)]
-        arms.sort(key=lambda arm: abs(arm[-1, 1] - head.tip[1]))
-        if arms and abs(arms[0][0, 0] - head.tip[0]) < 1.5 * self._em < geometry.length(arms[0]):
+        arms = [replace(stroke, path=stroke.towards(side)) for stroke, side in self._pointing(column, 1, head.outward)]
+        arms.sort(key=lambda arm: abs(arm.path[-1, 1] - head.tip[1]))
+        if arms and abs(arms[0].path[0, 0] - head.tip[0]) < 1.5 * self._em < arms[0].length:
             yield arms[0]
         for arm in arms[1:]:
-            if (
-                abs(arm[0, 0] - arms[0][0, 0]) < 0.3 * self._em
-                and len(self._index.near(geometry.spot(arm[0]), 0.1 * self._em)) > 1
-            ):
-                yield np.vstack([arm[::-1], arms[0]])
+            turns = len(self._index.near(geometry.spot(arm.path[0]), 0.1 * self._em)) > 1
+            if turns and abs(arm.path[0, 0] - arms[0].path[0, 0]) < 0.3 * self._em:
+                yield replace(arm, path=np.vstack([arm.path[::-1], arms[0].path]))
 
 
 def _is_head(stroke: Stroke, side: int) -> bool:

@@ -1,6 +1,6 @@
 """Tells which lines are messages, who sends them to whom, and in what order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.drawing.parts import Stroke
-from undiagram.geometry import Array, Box
+from undiagram.geometry import Box
 from undiagram.kinds.sequence.layout import Layout
 from undiagram.kinds.sequence.lifelines import Lifeline
 from undiagram.kinds.sequence.line_ends import Head, LineEnds
@@ -24,7 +24,8 @@ class Message:
     target: Lifeline
     line: Stroke  # from the source
     heads: list[Head]  # the target's, then the source's
-    pieces: list[Stroke] = field(default_factory=list)
+    pieces: list[Stroke]
+    is_doubtful: bool = False
 
     @cached_property
     def box(self) -> Box:
@@ -39,46 +40,60 @@ class Message:
         return 0.5 + 0.5 * min((head.score for head in self.heads), default=0)
 
 
-def _straight(shaft: Shaft, tail: ShaftEnd, tip: ShaftEnd) -> Message | None:
+def _straight(shaft: Shaft, tail: ShaftEnd, tip: ShaftEnd, layout: Layout) -> Message | None:
     if not tail.lifeline or not tip.lifeline or tail.lifeline is tip.lifeline:
         return None
+    lead, middle = tip.head.score - tail.head.score, geometry.spot(shaft.line.path.mean(0))
+    is_by_a_border = not layout.borders.isdisjoint(layout.horizontal_near(middle, 0.6))
+    has_a_faint_head = lead > _FAINT_HEAD + 0.1 * is_by_a_border
+    is_bare_line = not is_by_a_border and all(end.gap > -0.5 for end in shaft.ends)
     if tip.head.is_drawn:
-        heads = [tip.head, *[tail.head] * (tail.head.is_drawn and tail.head.score > 0.8 * tip.head.score)]
-    elif all(-0.6 < end.gap < _CLOSE for end in shaft.ends) and shaft.line.width:
-        heads = [tip.head] * (tip.head.score - tail.head.score > _FAINT_HEAD)
+        heads = [tip.head, *[tail.head] * (tail.head.score > max(0.7, 0.8 * tip.head.score))]
+    elif all(abs(end.gap) < _CLOSE for end in shaft.ends) and shaft.line.width and (has_a_faint_head or is_bare_line):
+        heads = [tip.head] * has_a_faint_head
     else:
         return None
+    is_doubtful = (lead < 0.4 and tail.head.score < 0.85) or max(abs(tail.gap), abs(tip.gap)) > 2
     start, stop = (end.head.tip if end.head in heads else end.point for end in (tail, tip))
-    line = Stroke(path=np.array([start, stop]), width=shaft.line.width, dashed=shaft.line.dashed)
-    return Message(tail.lifeline, tip.lifeline, line, heads, shaft.pieces)
+    line = replace(shaft.line, path=np.array([start, stop]))
+    return Message(tail.lifeline, tip.lifeline, line, heads, shaft.pieces, is_doubtful)
 
 
-def _loop(shaft: Shaft, tip: ShaftEnd, path: Array, layout: Layout, straight: BoxIndex) -> Message | None:
-    """Its other arm is no part of another message, and no frame's side or note's."""
-    em, middle = layout.em, geometry.spot(geometry.points_at(path, np.array([0.6 * layout.em]))[0])
-    arms = layout.horizontal_near(middle, 0.2)
-    longest = shaft.line.length + 3 * em
-    if np.ptp(path[:, 0]) > longest:
+def _is_a_fold(shaft: Shaft, head: Head, layout: Layout) -> bool:
+    """The folded corner of a note looks like a head."""
+    em, boxes = layout.em, (each.box for each in layout.rectangles)
+    if shaft.line.length > 1.1 * em or head.score > 0.8:
+        return False
+    return any(np.abs(head.tip - (x1 - em / 2, y0 + em / 2)).max() < 0.7 * em for _, y0, x1, _ in boxes)
+
+
+def _loop(shaft: Shaft, tip: ShaftEnd, loop: Stroke, layout: Layout, straight: BoxIndex) -> Message | None:
+    """Its arms are no part of another message, and no frame's side or note's."""
+    em, longest = layout.em, shaft.line.length + 3 * layout.em
+    spots = [
+        geometry.spot(point) for point in geometry.points_at(loop.path, np.array([0.6 * em, loop.length - 0.6 * em]))
+    ]
+    arms = layout.horizontal_near(spots[0], 0.25)
+    is_too_long = max([np.ptp(loop.path[:, 0]), *(arm.length for arm in arms)]) > longest
+    if not tip.lifeline or is_too_long or any(straight.near(spot, 0.3 * em) for spot in spots):
         return None
-    if not tip.lifeline or straight.near(middle, 0.2 * em) or any(arm.length > longest for arm in arms):
+    has_both_arms = any(abs(arm.length - shaft.line.length) < em for arm in arms) and np.ptp(loop.path[:, 0]) > 1.5 * em
+    if not tip.head.is_drawn and (not has_both_arms or layout.lines_in(loop.box) or not shaft.line.width):
         return None
-    line = Stroke(path=path, width=shaft.line.width, dashed=(arms[0] if arms else shaft.line).dashed)
-    return Message(tip.lifeline, tip.lifeline, line, [tip.head], shaft.pieces + arms)
+    line = replace(loop, dashed=any(each.dashed for each in (loop, shaft.line, *arms)))
+    return Message(tip.lifeline, tip.lifeline, line, [tip.head], shaft.pieces + arms, tip.head.score < 0.4)
 
 
 def _once_each(messages: list[Message], em: float) -> list[Message]:
-    """A shadow or a double line is found again beside its message."""
+    """A shadow or a double line is found again beside its message, and a loop from each of its arms."""
     messages = sorted(messages, key=lambda message: -message.score)
-    index = BoxIndex([geometry.spot(message.line.path[-1]) for message in messages])
-    return [
-        message
-        for number, message in enumerate(messages)
-        if not any(
-            other < number and {messages[other].source, messages[other].target} == {message.source, message.target}
-            for end in message.line.path[[0, -1]]
-            for other in index.near(geometry.around(*end, 2 * em, 0.7 * em), 0)
-        )
-    ]
+    index = BoxIndex([geometry.spot(point) for message in messages for point in message.line.path[[0, -1]]])
+    kept: set[int] = set()
+    for number, message in enumerate(messages):
+        near = {end // 2 for end in index.near(geometry.around(*message.line.path[-1], 2.5 * em, 0.7 * em), 0)}
+        if all({messages[n].source, messages[n].target} != {message.source, message.target} for n in near & kept):
+            kept.add(number)
+    return [messages[number] for number in sorted(kept)]
 
 
 def _in_order(messages: list[Message], layout: Layout) -> list[Message]:
@@ -104,7 +119,7 @@ def _is_lettering(shaft: Shaft, layout: Layout) -> bool:
     covered = sum(
         geometry.share_inside(box, geometry.grown(line.box, 0.1 * layout.em)) for line in layout.lines_near(box, 0.1)
     )
-    return covered > 0.7 and max(end.head.score for end in shaft.ends) < 0.65
+    return covered > 0.7 and max(end.head.score for end in shaft.ends) < (0.65 if shaft.line.dashed else 0.5)
 
 
 def find_messages(layout: Layout, lifelines: list[Lifeline], line_ends: LineEnds) -> tuple[list[Message], list[Shaft]]:
@@ -112,22 +127,30 @@ def find_messages(layout: Layout, lifelines: list[Lifeline], line_ends: LineEnds
     shafts, found, rest = Shafts(layout, lifelines, line_ends), [], []
     for shaft in (each for each in shafts.found() if not _is_lettering(each, layout)):
         tail, tip = sorted(shaft.ends, key=lambda end: end.head.score)
-        is_clear = tip.head.is_drawn or layout.borders.isdisjoint(shaft.pieces)
-        if is_clear and abs(tail.gap) < _CLOSE and (message := _straight(shaft, tail, tip)):
+        if abs(tail.gap) < _CLOSE and (message := _straight(shaft, tail, tip, layout)):
             found.append(message)
         else:
             rest.append((shaft, tail, tip))
     straight, others = BoxIndex([message.box for message in found]), []
     for shaft, tail, tip in rest:
         message = None
-        if tip.head.is_drawn and tip.lifeline:
-            loops = (_loop(shaft, tip, path, layout, straight) for path in line_ends.loops(tip.head))
-            farther = shafts.through_label(tail, 1 if tail is shaft.ends[1] else -1)
-            message = next(filter(None, loops), None) or _straight(shaft, farther, tip)
+        if _is_a_fold(shaft, tip.head, layout):
+            continue
+        if tip.head.score > _FAINT_HEAD and tip.lifeline:
+            loops = (each for each in line_ends.loops(tip.head) if shafts.is_on_the_lifelines(each.path[0, 1]))
+            message = next(filter(None, (_loop(shaft, tip, each, layout, straight) for each in loops)), None)
+        if not message and tip.head.is_drawn:
+            message = _straight(shaft, shafts.through_label(tail, 1 if tail is shaft.ends[1] else -1), tip, layout)
         if message:
             found.append(message)
         else:
             others.append(shaft)
     found = _once_each(found, layout.em)
-    used = {piece for message in found for piece in message.pieces}
-    return _in_order(found, layout), [each for each in others if used.isdisjoint(each.pieces)]
+    used, ends = {piece for message in found for piece in message.pieces}, BoxIndex([each.box for each in found])
+    others = [
+        each
+        for each in others
+        if used.isdisjoint(each.pieces)
+        and (each.line.length > 3 * layout.em or not ends.near(each.line.box, 0.5 * layout.em))
+    ]
+    return _in_order(found, layout), others

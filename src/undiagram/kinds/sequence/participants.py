@@ -43,7 +43,9 @@ def participant_of(layout: Layout, lifeline: Lifeline) -> FoundBlob:
     icons = [
         blob.box
         for blob in near
-        if geometry.size(blob.box)[0] < _LARGEST_ICON * em and geometry.box_gap(blob.box, box) < 3 * em
+        if geometry.size(blob.box)[0] < _LARGEST_ICON * em
+        and geometry.box_gap(blob.box, box) < 3 * em
+        and (blob.box[1] < box[1] or not layout.lines_in(blob.box))
     ]
     outline = geometry.corners(geometry.union([geometry.grown(box, 0.1 * em), *icons]))
     return stated_blob(outline, "picture" if icons else "shape", shape="rectangle")

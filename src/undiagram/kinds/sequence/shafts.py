@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
@@ -38,8 +39,15 @@ class Shaft:
     @cached_property
     def line(self) -> Stroke:
         dashed = sum(piece.length * (1 if piece.dashed else -1) for piece in self.pieces) > 0
-        width = max(self.pieces, key=lambda piece: piece.length).width
-        return Stroke(path=np.array([end.point for end in self.ends]), width=width, dashed=dashed)
+        longest = max(self.pieces, key=lambda piece: piece.length)
+        return replace(longest, path=np.array([end.point for end in self.ends]), dashed=dashed)
+
+
+def _bottom(lifelines: list[Lifeline], em: float) -> float:
+    """The top of the row of repeated names, or else a little below the longest lifeline."""
+    lowest = max(each.box[3] for each in lifelines)
+    feet = [each.foot.box[1] - 0.3 * em for each in lifelines if each.foot and each.foot.box[1] > lowest - 6 * em]
+    return median(feet or [lowest + 2 * em])
 
 
 class Shafts:
@@ -47,9 +55,11 @@ class Shafts:
         self._layout, self._em, self._lifelines, self._line_ends = layout, layout.em, lifelines, line_ends
         self._xs = [float(layout.level(np.array([each.x_at(0), 0]))[0]) for each in lifelines]
         self._top = min(each.heading.box[3] for each in lifelines) + 0.3 * layout.em
-        self._bottom = max(
-            each.foot.box[1] - 0.3 * layout.em if each.foot else each.box[3] + 2 * layout.em for each in lifelines
-        )
+        self._bottom = _bottom(lifelines, layout.em)
+
+    def is_on_the_lifelines(self, y: float) -> bool:
+        """Between the names at the head and at the foot."""
+        return self._top < y < self._bottom
 
     def _edge(self, lifeline: Lifeline, y: float, side: int) -> float | None:
         """Where a line that runs towards that side meets it. A message that creates a participant ends on its name."""
@@ -74,7 +84,9 @@ class Shafts:
         outward, (lifeline, gap) = geometry.unit(stop - start), self.nearest(stop, side)
         ahead = np.clip(gap + 0.2, -0.5, 1.6) if lifeline else 0.5
         reach = np.array([min(-0.8, max(gap, -1) - 1.5) if lifeline else -0.8, ahead])[:, None] * self._em
-        return ShaftEnd(stop, self._line_ends.head(*(stop + reach * outward), piece.width), lifeline, gap)
+        head = self._line_ends.head(stop + reach[0] * outward, stop + reach[1] * outward, piece.width)
+        points_away = lifeline and self.nearest(head.tip, side)[1] < -0.7
+        return ShaftEnd(stop, replace(head, score=head.score * 0.5) if points_away else head, lifeline, gap)
 
     def _part(self, piece: Stroke) -> Shaft:
         """A short one has room for one head only."""
@@ -96,7 +108,7 @@ class Shafts:
             if not self._is_covered(point) and any(head.score > 0.8 for head in heads):
                 cuts.append(point)
         for ends in zip(cuts, [*cuts[1:], piece.path[1]], strict=True):
-            yield piece if len(cuts) == 1 else Stroke(path=np.array(ends), width=piece.width, dashed=piece.dashed)
+            yield piece if len(cuts) == 1 else replace(piece, path=np.array(ends))
 
     def _is_covered(self, point: Array) -> bool:
         return bool(self._layout.lines_near(geometry.spot(point)))
@@ -106,7 +118,7 @@ class Shafts:
         index = BoxIndex([piece.box for piece in pieces])
         for tip in self._line_ends.tips():
             near = (pieces[number] for number in index.near(geometry.spot(tip), self._em))
-            if not self._top < tip[1] < self._bottom or any(
+            if not self.is_on_the_lifelines(tip[1]) or any(
                 abs(y_at(piece, tip[0]) - tip[1]) < 0.35 * self._em for piece in near
             ):
                 continue
@@ -114,7 +126,10 @@ class Shafts:
             if lifeline and abs(gap) < 2:
                 steps = [np.array([side * self._em, 0]) for side in (1, -1) if side * gap > -0.4]
                 heads = [self._line_ends.head(tip - 0.4 * step, tip + 0.4 * step, 1) for step in steps]
-                if (head := max(heads, key=lambda head: head.score)).is_drawn:
+                head = max(heads, key=lambda head: head.score)
+                if head.is_drawn and (
+                    head.score > 0.9 or not self._layout.is_in_text(head.tip - 0.5 * self._em * head.outward)
+                ):
                     path = np.array([head.tip - self._em * head.outward, head.tip])
                     yield Stroke(path=path[np.argsort(path[:, 0])])
 
@@ -152,7 +167,7 @@ class Shafts:
 
     def found(self) -> list[Shaft]:
         lines = [
-            line for line in (*self._layout.horizontal, *self._layout.slanted) if self._top < line.box[1] < self._bottom
+            line for line in (*self._layout.horizontal, *self._layout.slanted) if self.is_on_the_lifelines(line.box[1])
         ]
         pieces = [piece for line in lines for piece in self._cut_at_heads(line)]
         pieces = sorted([*pieces, *self._stubs(pieces)], key=lambda piece: piece.box[0])
