@@ -79,4 +79,6 @@ def parse_drawing(drawing: Drawing, kind: Kind | None = None) -> Result:
     canvas = Canvas(width=drawing.size[0], height=drawing.size[1], color=joined.page.background)
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
     evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
-    return Result(dispatch.read(evidence, kind), is_exact, _explains_the_page(drawing, joined))
+    graph = dispatch.read(evidence, kind)
+    has_messages = graph.kind == "sequence" and all(warning.code != "doubtful-kind" for warning in graph.warnings)
+    return Result(graph, is_exact and not has_messages, has_messages or _explains_the_page(drawing, joined))

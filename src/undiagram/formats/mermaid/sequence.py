@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from undiagram.diagram.frame_words import BRANCHES
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.formats.mermaid.escaping import in_sequence
 from undiagram.formats.structure.links import Link
 from undiagram.formats.structure.nesting import INDENT
-from undiagram.formats.structure.sequence import BRANCHES, End, Frame, Note, Script, Step
+from undiagram.formats.structure.sequence import End, Frame, Note, Script, Step
 
 
 def _step(step: Step, script: Script) -> Iterator[str]:

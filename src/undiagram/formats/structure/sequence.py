@@ -9,12 +9,12 @@ from itertools import groupby
 
 from undiagram.diagram.constituents import Blob, Text
 from undiagram.diagram.fields import Box
+from undiagram.diagram.frame_words import BRANCHES
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.diagram.view import Group, Node, innermost
 from undiagram.formats.structure.links import Link, links_of
 
-BRANCHES = {"alt": "else", "par": "and", "critical": "option"}
 _HEADING = re.compile(r"(?:(loop|alt|opt|par|critical|break|else|and|option|group)\b)?\s*(.*)", re.I | re.S)
 
 

@@ -42,7 +42,9 @@ def _on_lines(layout: Layout, messages: list[Message]) -> Iterator[TextLine]:
         for line in layout.lines_near(message.box, 1):
             across, down = np.abs(ends - geometry.centre(line.box)).T / layout.em
             is_at_an_end = ((across < (1.5 if line.text.isdigit() else 0.9)) & (down < 0.45)).any()
-            if (is_at_an_end and len(line.text) < 4) or (down.max() < 0.3 and line.score < 0.75):
+            if (is_at_an_end and len(line.text) < (2 if line.text.isalpha() else 4)) or (
+                down.max() < 0.3 and line.score < 0.75
+            ):
                 yield line
 
 

@@ -31,7 +31,8 @@ def _about_messages(contents: Contents) -> Iterator[Doubt]:
 
 def _stray_lines(layout: Layout, contents: Contents) -> Iterator[Shaft]:
     """Those that belong to no participant, note or frame."""
-    em, boxes = layout.em, [each.box for each in (*contents.participants.values(), *contents.notes)]
+    em, boxes = layout.em, [blob.box for blob in contents.participants.values()]
+    boxes += [note.box for note in contents.notes]
     for x0, y0, x1, y1 in (frame.box for frame in contents.frames):
         boxes += [(x0, y0, x1, y0 + 1.3 * em), (x0, y1, x1, y1)]
     index, (_, bottom) = BoxIndex(boxes), contents.span

@@ -16,7 +16,6 @@ from undiagram.kinds.sequence.lifelines import Lifeline
 from undiagram.kinds.sequence.messages import Message
 
 _KEYWORD = re.compile(r"(loop|alt|opt|par|critical|break|neg|assert|seq|strict)\b", re.IGNORECASE)
-_BRANCH_WORDS = {"par": "and", "critical": "option"}
 _FIRST_ROW, _FARTHEST_CONDITION = 1.4, 3.5
 
 
@@ -24,7 +23,7 @@ _FIRST_ROW, _FARTHEST_CONDITION = 1.4, 3.5
 class Frame:
     box: Box
     lines: list[TextLine]  # its tab and its condition
-    branch_word: str = ""  # which the diagram leaves unwritten
+    divides: str = ""  # for a later branch, the text of the frame's tab
 
 
 def _from_its_corner(layout: Layout, top: Stroke) -> Box | None:
@@ -70,6 +69,7 @@ class Frames:
             blob.kind == "shape"
             and geometry.size(blob.box)[0] > 0.9 * width
             and geometry.size(blob.box)[1] < 0.6 * height
+            and not self._index.near(blob.box, -0.6 * self._em)
             for blob in self._layout.blobs_near(geometry.spot(geometry.centre(line.box)))
         )
 
@@ -79,7 +79,7 @@ class Frames:
         near = self._layout.lines_in((x0 - self._em, y0 - 0.3 * self._em, x1 + self._em, min(y1, y0 + 6 * self._em)))
         depths = {line: (geometry.centre(line.box)[1] - y0) / self._em for line in in_rows(near) if line in self._free}
         tabs = (line for line, depth in depths.items() if depth < _FIRST_ROW + 0.4 and line.box[0] < x0 + 2 * self._em)
-        lines = list(tabs)[:has_tab]
+        lines = sorted(tabs, key=lambda line: not _KEYWORD.match(line.text))[:has_tab]
         for line, depth in depths.items():
             written = "".join(each.text for each in lines)
             opens = line.text.startswith("[") and "[" not in written and depth < _FARTHEST_CONDITION
@@ -104,7 +104,17 @@ class Frames:
                 and abs(start - each.box[0]) + abs(stop - each.box[2]) < (least + most) * em + 1
                 for each in inner
             )
-            if spans_it and not is_inner and line not in self._drawn and (not levels or y > levels[-1] + em):
+            has_a_tab = any(
+                _KEYWORD.fullmatch(each.text)
+                for each in self._layout.lines_near((start, y + 0.5 * em, start + 2 * em, y + em))
+            )
+            if (
+                spans_it
+                and not is_inner
+                and not has_a_tab
+                and line not in self._drawn
+                and (not levels or y > levels[-1] + em)
+            ):
                 levels.append(y)
         return levels
 
@@ -125,10 +135,11 @@ class Frames:
             return
         self._free.difference_update(lines)
         yield Frame(box, lines)
+        tab = lines[0].text
         levels = self._dividers(box, [each for each in others if geometry.share_inside(each.box, box) > 0.9])
         for top, bottom in pairwise([*levels, y1]):
             self._free.difference_update(lines := self._heading(branch := (x0, top, x1, bottom), has_tab=False))
-            yield Frame(branch, lines, _BRANCH_WORDS.get(keyword[0].lower() if keyword else "", "else"))
+            yield Frame(branch, lines, tab)
 
     def _around_names(self, box: Box, names: list[Box]) -> Iterator[Frame]:
         """It is cut off below the names, so that it holds no messages or frames."""

@@ -26,8 +26,8 @@ _FAINTEST = 25  # of 255
 
 def _sampled(values: Array, rows: Array, columns: Array) -> Array:
     rows, columns = np.broadcast_arrays(rows, columns)
-    maps = (each.reshape(len(each), -1).astype(np.float32) for each in (columns, rows))
-    return cv2.remap(values, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(rows.shape)
+    ys, xs = (each.reshape(len(each), -1).astype(np.float32) for each in (rows, columns))
+    return cv2.remap(values, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(rows.shape)
 
 
 def _barbs(halves: Array, tips: Array, line_width: float) -> Array:
@@ -83,7 +83,7 @@ class Ink:
         across, down = (cv2.morphologyEx(patch, cv2.MORPH_BLACKHAT, each) for each in (kernel, kernel.T))
         least = max(10, 0.3 * across[aside - 3 : aside + 4, round(0.4 * em) : round(1.5 * em)].max())
         is_across = cv2.dilate((across > least).view(np.uint8), kernel[:3])
-        is_down = cv2.dilate((down > least).view(np.uint8), kernel[:3].T)
+        is_down = cv2.dilate((down > least).view(np.uint8), np.ones((3, 3), np.uint8))  # which joins its dashes
         near = (is_across[:, round(x * em) : round((x + 0.6) * em)].mean(1) for x in (0.1, 0.5))
         is_arm = np.maximum(*near) > 0.55
         for step in (-1, 1):

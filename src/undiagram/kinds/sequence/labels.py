@@ -30,8 +30,11 @@ def find_notes(layout: Layout, messages: list[Message], free: set[TextLine]) -> 
         inner = box[0] + 0.6 * em, box[1] - 0.15 * em, box[2] - 0.6 * em, box[3] + 0.15 * em
         lines = [line for line in layout.lines_in(box) if line in free]
         is_only_a_background = len(lines) == 1 and box[3] - box[1] < 1.25 * em
+        is_tight = (
+            bool(lines) and box[3] - box[1] < geometry.size(geometry.union(line.box for line in lines))[1] + 4.5 * em
+        )
         near = (messages[number].line.path for number in index.near(inner, 0))
-        if lines and not is_only_a_background and not any(geometry.crosses(path, inner) for path in near):
+        if is_tight and not is_only_a_background and not any(geometry.crosses(path, inner) for path in near):
             free.difference_update(lines)
             yield Note(box, lines)
 
@@ -87,6 +90,7 @@ def find_labels(layout: Layout, messages: list[Message], free: set[TextLine]) ->
         # A label may go on just below its line.
         if line in free and (message not in labels or cost < _CLOSE or _ABOVE < cost < _ABOVE + 0.25):
             block = [each for each in blocks[line].lines if each in free and close.get(each, message) is message]
+            block = [each for each in block if message.is_loop or each.box[2] > min(line.box[0], message.box[0])]
             labels.setdefault(message, []).extend(taken := dict.fromkeys([line, *block]))
             free.difference_update(taken)
     for label in labels.values():

@@ -148,8 +148,6 @@ class Layout:
                     or not self._goes_on_below(top.path + (0, box[3] - box[1]))
                 ):
                     break
-            elif found and not has_sides:
-                break
         return found
 
     def _goes_on_below(self, corners: Array) -> bool:

@@ -1,7 +1,9 @@
 """Tells which lines are messages, who sends them to whom, and in what order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -67,9 +69,18 @@ def _is_a_fold(shaft: Shaft, head: Head, layout: Layout) -> bool:
     return any(np.abs(head.tip - (x1 - em / 2, y0 + em / 2)).max() < 0.7 * em for _, y0, x1, _ in boxes)
 
 
+def _with_twin(shaft: Shaft, tail: ShaftEnd, tip: ShaftEnd, layout: Layout) -> Iterator[Stroke]:
+    """A short line with another like it just above is a loop, though too few dashes show of its bend."""
+    (x0, y, x1, _), em = shaft.line.box, layout.em
+    for arm in sorted(layout.horizontal_near((x0, y - 2.5 * em, x1, y - 0.6 * em)), key=lambda arm: -arm.box[1]):
+        if tip.head.is_drawn and x1 - x0 < 5 * em and max(abs(arm.box[0] - x0), abs(arm.box[2] - x1)) < em:
+            start = np.array([tip.head.tip[0], arm.path[:, 1].mean()])
+            yield replace(shaft.line, path=np.array([start, (tail.point[0], start[1]), tail.point, tip.head.tip]))
+
+
 def _loop(shaft: Shaft, tip: ShaftEnd, loop: Stroke, layout: Layout, straight: BoxIndex) -> Message | None:
     """Its arms are no part of another message, and no frame's side or note's."""
-    em, longest = layout.em, shaft.line.length + 3 * layout.em
+    em, longest = layout.em, shaft.line.length + (6 if tip.head.score > 0.9 else 3) * layout.em
     spots = [
         geometry.spot(point) for point in geometry.points_at(loop.path, np.array([0.6 * em, loop.length - 0.6 * em]))
     ]
@@ -77,7 +88,9 @@ def _loop(shaft: Shaft, tip: ShaftEnd, loop: Stroke, layout: Layout, straight: B
     is_too_long = max([np.ptp(loop.path[:, 0]), *(arm.length for arm in arms)]) > longest
     if not tip.lifeline or is_too_long or any(straight.near(spot, 0.3 * em) for spot in spots):
         return None
-    has_both_arms = any(abs(arm.length - shaft.line.length) < em for arm in arms) and np.ptp(loop.path[:, 0]) > 1.5 * em
+    has_both_arms = any(abs(arm.length - shaft.line.length) < em for arm in arms) and np.ptp(loop.path[:, 0]) > max(
+        1.5 * em, shaft.line.length - 2 * em
+    )
     if not tip.head.is_drawn and (not has_both_arms or layout.lines_in(loop.box) or not shaft.line.width):
         return None
     line = replace(loop, dashed=any(each.dashed for each in (loop, shaft.line, *arms)))
@@ -90,7 +103,8 @@ def _once_each(messages: list[Message], em: float) -> list[Message]:
     index = BoxIndex([geometry.spot(point) for message in messages for point in message.line.path[[0, -1]]])
     kept: set[int] = set()
     for number, message in enumerate(messages):
-        near = {end // 2 for end in index.near(geometry.around(*message.line.path[-1], 2.5 * em, 0.7 * em), 0)}
+        x, y = message.line.path[-1]
+        near = {end // 2 for end in index.near(geometry.around(x, y, 2.5 * em, 0.7 * em), 0)}
         if all({messages[n].source, messages[n].target} != {message.source, message.target} for n in near & kept):
             kept.add(number)
     return [messages[number] for number in sorted(kept)]
@@ -119,7 +133,8 @@ def _is_lettering(shaft: Shaft, layout: Layout) -> bool:
     covered = sum(
         geometry.share_inside(box, geometry.grown(line.box, 0.1 * layout.em)) for line in layout.lines_near(box, 0.1)
     )
-    return covered > 0.7 and max(end.head.score for end in shaft.ends) < (0.65 if shaft.line.dashed else 0.5)
+    head = max(end.head.score for end in shaft.ends)
+    return covered > (0.4 if head < _FAINT_HEAD else 0.7) and head < (0.65 if shaft.line.dashed else 0.5)
 
 
 def find_messages(layout: Layout, lifelines: list[Lifeline], line_ends: LineEnds) -> tuple[list[Message], list[Shaft]]:
@@ -137,7 +152,8 @@ def find_messages(layout: Layout, lifelines: list[Lifeline], line_ends: LineEnds
         if _is_a_fold(shaft, tip.head, layout):
             continue
         if tip.head.score > _FAINT_HEAD and tip.lifeline:
-            loops = (each for each in line_ends.loops(tip.head) if shafts.is_on_the_lifelines(each.path[0, 1]))
+            paths = chain(line_ends.loops(tip.head), _with_twin(shaft, tail, tip, layout))
+            loops = (each for each in paths if shafts.is_on_the_lifelines(each.path[0, 1]))
             message = next(filter(None, (_loop(shaft, tip, each, layout, straight) for each in loops)), None)
         if not message and tip.head.is_drawn:
             message = _straight(shaft, shafts.through_label(tail, 1 if tail is shaft.ends[1] else -1), tip, layout)

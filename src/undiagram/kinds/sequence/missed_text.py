@@ -1,5 +1,6 @@
 """Looks again where a sequence should have text, and OCR found none or only pieces."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,13 +17,14 @@ from undiagram.kinds.sequence.messages import Message
 
 _LEAST_CONTRAST, _LEAST_SCORE = 50, 0.8
 _TALLEST_LABEL = 5.0
+_DASH = re.compile(r"[i|¦!:;'] \S")
 
 
 def _letter_ink(layout: Layout, pixels: Array, box: Box) -> Array:
     """What stands out in a box of whole pixels, and is no known text or upright line."""
     x0, y0, x1, y1 = map(int, box)
     grey = as_grey(pixels[y0:y1, x0:x1])
-    is_ink = (np.abs(grey - np.median(grey, axis=0)) > _LEAST_CONTRAST).view(np.uint8)
+    is_ink: Array = (np.abs(grey - np.median(grey, axis=0)) > _LEAST_CONTRAST).view(np.uint8)
     uprights = (
         geometry.grown(line.box, 2) for line in layout.vertical_near(box) if line.length > _TALLEST_LABEL * layout.em
     )
@@ -54,7 +56,7 @@ def _lines_in(layout: Layout, box: Box, reach: float) -> Iterator[TextLine]:
         if below - row[3] > reach * layout.em:
             return
         line = pixels.recognise(geometry.corners(geometry.grown(row, 0.2 * layout.em)) + (x0, y0))
-        if line.score < _LEAST_SCORE or sum(map(str.isalnum, line.text)) < 2:
+        if line.score < _LEAST_SCORE or sum(map(str.isalnum, line.text)) < max(2, 0.5 * len(line.text)):
             return
         yield replace(line, quad=geometry.corners(row) + (x0, y0))
         below = row[1]
@@ -70,6 +72,14 @@ def with_name(layout: Layout, lifeline: Lifeline) -> Lifeline:
 def label_above(layout: Layout, message: Message) -> list[TextLine]:
     (x0, y0, x1, _), em = message.box, layout.em
     return list(_lines_in(layout, (x0 + 0.3 * em, y0 - _TALLEST_LABEL * em, x1 - 0.3 * em, y0 - 0.2 * em), 1.3))
+
+
+def without_lifeline(layout: Layout, line: TextLine) -> TextLine:
+    """OCR may take a dash of the lifeline beside a label for its first character."""
+    x0, y0, _, y1 = line.box
+    if layout.evidence.pixels and _DASH.match(line.text) and layout.vertical_near((x0, y0, x0, y1), 0.4):
+        return replace(line, text=line.text[2:])
+    return line
 
 
 def rejoined(layout: Layout, lines: list[TextLine]) -> list[TextLine]:

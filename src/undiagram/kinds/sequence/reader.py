@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from undiagram import geometry
+from undiagram.diagram.frame_words import branch_name
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.diagram.warning import ParseWarning
@@ -17,7 +18,7 @@ from undiagram.kinds.sequence.frames import Frame
 from undiagram.kinds.sequence.labels import STEP_NUMBER
 from undiagram.kinds.sequence.layout import Layout, in_rows
 from undiagram.kinds.sequence.messages import Message
-from undiagram.kinds.sequence.missed_text import rejoined
+from undiagram.kinds.sequence.missed_text import rejoined, without_lifeline
 from undiagram.kinds.sequence.participants import shape_at
 from undiagram.linking.constituents import End, Found, FoundArrow, FoundHead
 from undiagram.relations.candidates import Candidate
@@ -28,7 +29,7 @@ def _about(layout: Layout, kind: Kind, lines: list[TextLine], thing: Found | Non
     if lines:
         first = min(lines, key=lambda line: line.box[0])
         number = [first] * bool(kind is Kind.DESCRIPTOR and STEP_NUMBER.fullmatch(first.text))
-        rest = rejoined(layout, in_rows([line for line in lines if line not in number]))
+        rest = rejoined(layout, in_rows([without_lifeline(layout, line) for line in lines if line not in number]))
         yield Candidate(kind, stated_text(number + rest), thing, 1.0)
 
 
@@ -54,15 +55,10 @@ def _messages(layout: Layout, contents: Contents) -> Iterator[Candidate]:
 
 
 def _frame(layout: Layout, frame: Frame) -> Candidate:
-    """A later branch is named as Mermaid and PlantUML write it, such as ``else [no stock]``."""
-    (x, y, _, _), word = frame.box, frame.branch_word
-    unwritten = TextLine(geometry.corners((x, y, x + 2 * layout.em, y + layout.em)), word, 1.0)
+    x, y, _, _ = frame.box
+    unwritten = TextLine(geometry.corners((x, y, x + 2 * layout.em, y + layout.em)), "", 1.0)
     text = stated_text(rejoined(layout, frame.lines) or [unwritten])
-    if word:
-        condition = text.text.strip("[] ")
-        name = word if condition.lower() == word else f"{word} [{condition}]"
-    else:
-        name = re.sub(r"^(\w+)\[", r"\1 [", text.text)
+    name = branch_name(frame.divides, text.text) if frame.divides else re.sub(r"^(\w+)\[", r"\1 [", text.text)
     container = stated_blob(geometry.corners(frame.box), "container", shape="rectangle")
     return Candidate(Kind.LABEL, replace(text, text=name), container, 1.0)
 

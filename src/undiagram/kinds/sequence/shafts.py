@@ -69,7 +69,7 @@ class Shafts:
         is_beside_it = lifeline.is_created and y > y0 - (0.2 if lifeline.heading.is_boxed else 4) * self._em
         return (x0 if side > 0 else x1) if is_beside_it else None
 
-    def nearest(self, point: Array, side: int) -> tuple[Lifeline | None, float]:
+    def nearest(self, point: Array, side: int, reach: float = REACH) -> tuple[Lifeline | None, float]:
         after = bisect(self._xs, self._layout.level(point)[0])
         gaps = [
             (each, side * (edge - point[0]) / self._em)
@@ -77,7 +77,7 @@ class Shafts:
             if (edge := self._edge(each, point[1], side)) is not None
         ]
         lifeline, gap = min(gaps, key=lambda pair: abs(pair[1]), default=(None, np.inf))
-        return lifeline if abs(gap) < REACH else None, gap
+        return lifeline if abs(gap) < reach else None, gap
 
     def _end(self, piece: Stroke, side: int) -> ShaftEnd:
         start, stop = piece.path[::side]
@@ -140,10 +140,14 @@ class Shafts:
         x0, _, x1, _ = np.reshape([line.box for line in lines], (-1, 4)).T
         return float((1 - ((x0 <= xs) & (xs <= x1)).any(1).mean()) * (stop[0] - start[0]) / self._em)
 
+    def _level_at(self, shaft: Shaft, x: float) -> float:
+        """The slope of a short line says little."""
+        return y_at(shaft.line, x) if shaft.line.length > 4 * self._em else float(shaft.line.path[:, 1].mean())
+
     def _continues(self, left: Shaft, right: Shaft) -> bool:
         stop, start = left.ends[1], right.ends[0]
         longer, shorter = (left, start) if left.line.length > right.line.length else (right, stop)
-        if abs(y_at(longer.line, shorter.point[0]) - shorter.point[1]) > _SAME_ROW * self._em:
+        if abs(self._level_at(longer, shorter.point[0]) - shorter.point[1]) > _SAME_ROW * self._em:
             return False
         if any(end.lifeline and end.gap < 1.5 and end.head.is_drawn for end in (stop, start)):
             return False
@@ -160,7 +164,7 @@ class Shafts:
         ahead = geometry.bounds(np.array([end.point, end.point + (1.2 * side * self._em, 0)]))
         if lines := self._layout.lines_near(ahead, 0.15):
             point = np.array([geometry.union(line.box for line in lines)[1 + side], end.point[1]])
-            lifeline, gap = self.nearest(point, side)
+            lifeline, gap = self.nearest(point, side, 1.5 * REACH)
             if lifeline and abs(gap) < abs(end.gap):
                 return ShaftEnd(point, end.head, lifeline, gap)
         return end
@@ -177,7 +181,7 @@ class Shafts:
             taken.add(shaft)
             while True:
                 stop, x = shaft.ends[1].point, self._layout.evidence.drawing.size[0]
-                row = geometry.bounds(np.array([stop, (x, y_at(shaft.line, x))]))
+                row = geometry.bounds(np.array([stop, (x, self._level_at(shaft, x))]))
                 ahead = (parts[number] for number in index.near(row, 0.5 * self._em))
                 following = next((p for p in ahead if p not in taken and self._continues(shaft, p)), None)
                 if not following:

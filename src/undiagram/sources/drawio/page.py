@@ -10,7 +10,7 @@ from undiagram.diagram.fields import Box
 from undiagram.diagram.notes import KEY, LABEL_KEY, note_in
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.diagram.view import holds
-from undiagram.sources.drawio import composites, schemas
+from undiagram.sources.drawio import composites, schemas, sequences
 from undiagram.sources.drawio.cells import Cell, colour, shown_cells
 from undiagram.sources.drawio.labels import label_of_shape, label_on_line
 from undiagram.sources.drawio.packing import model_of
@@ -73,6 +73,11 @@ class _Page:
         self.sheet.outlines = list(self._outlines.values())
         self.sheet.labels = [*self._labels.values(), *(row for rows in self._rows.values() for row in rows)]
         interpret(self.sheet, [*self._unseen.values(), *self._axes], junctions)
+        if self._is_a_sequence and (participants := {axis.whole for axis in self._axes if axis.whole}):
+            sequences.arrange(self.sheet, participants, self._drawn_as("umlFrame"), self._drawn_as("line"))
+
+    def _drawn_as(self, shape: str) -> list[Outline]:
+        return [outline for cell, outline in self._outlines.items() if cell.style.get("shape") == shape]
 
     def _outline(self, cell: Cell) -> Outline:
         note, shape = note_in(cell.style.get(KEY)), shape_of(cell)
