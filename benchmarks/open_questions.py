@@ -22,17 +22,17 @@ def is_right(answer, expected):
     return set(re.split(", | and ", answer.text.casefold())) == set(expected.casefold().split(";"))
 
 
-def parsed(source):
+def parsed(source, kind):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "diagram.mmd")
         path.write_text(source, "utf-8")
-        return undiagram.parse(path)
+        return undiagram.parse(path, kind=kind)
 
 
 def measured(path):
     counts = Counter()
     for entry in tomllib.loads(path.read_text("utf-8"))["diagrams"]:
-        diagram = parsed(entry["source"])
+        diagram = parsed(entry["source"], entry.get("kind"))
         for question, expected in entry["questions"].items():
             answer, is_answerable = diagram.ask(question), expected != "?"
             right = any(is_right(answer, each) for each in expected.split("|"))

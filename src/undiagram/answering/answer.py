@@ -5,6 +5,7 @@ from typing import Literal
 
 from undiagram.diagram.constituents import Text
 from undiagram.diagram.view import Edge, Group, Node
+from undiagram.diagram.warning import ParseWarning
 
 Evidence = tuple[Node | Edge | Group | Text, ...]
 
@@ -19,3 +20,4 @@ class Answer:
     reason: str
     status: Literal["answered", "guess", "unknown"]
     answerer: Literal["reasoner", "dqa", "model"]
+    warnings: tuple[ParseWarning, ...] = ()  # those of the parse that lie at the evidence

@@ -8,6 +8,7 @@ from functools import partial
 
 from undiagram.answering import ANSWERER_NAMES, DEFAULT_TIMEOUT, AnswererName
 from undiagram.answering.answer import Answer
+from undiagram.answering.doubts import with_warnings
 from undiagram.answering.knowledge import Knowledge
 from undiagram.answering.questions.interpreter import loaded_interpreter
 from undiagram.answering.reasoner.reasoning import reason_about
@@ -78,6 +79,6 @@ class Asker:
             else:
                 answer_with = partial(reason_about, loaded_interpreter(self.weights.answering(READER)))
             answer = answer_with(knowledge, question, choices)
-        if answer.status == "answered" or not self.has_model:
-            return answer
-        return vision_language.fallback_answer(self.reply, knowledge, jpeg, question, choices, answer)
+        if answer.status != "answered" and self.has_model:
+            answer = vision_language.fallback_answer(self.reply, knowledge, jpeg, question, choices, answer)
+        return with_warnings(knowledge.graph, answer)

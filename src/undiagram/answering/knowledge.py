@@ -11,11 +11,13 @@ import networkx
 
 from undiagram.answering.answer import Evidence
 from undiagram.answering.names import Name, Names
+from undiagram.answering.rows import read_row
 from undiagram.diagram.constituents import Arrow, Text
 from undiagram.diagram.fields import Box, Point
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.diagram.view import Edge, Group, Node
+from undiagram.formats.structure.states import starts_and_ends
 from undiagram.words import MATCH_THRESHOLD
 
 _KEY_ENTRY = re.compile(r"(?<![^\s(])\(?([A-Z]|\d{1,2})\s?(?:[).:=]|\s[-–—]|[-–—]\s)\s*(?=[^\W\d]{3})")
@@ -56,13 +58,28 @@ class Knowledge:
         self._labels = {
             id_: entity.text if isinstance(entity, Text) else entity.label for id_, entity in self.entities.items()
         }
+        labels = (r for r in graph.relationships if r.kind is Kind.LABEL and r.destination in self.nodes)
+        self.row_owners = {r.origin: str(r.destination) for r in labels if self.texts[r.origin].is_row}
+        self.rows = {id_: read_row(self.texts[id_].text, graph.kind) for id_ in self.row_owners}
+        self._labels |= {id_: row.name for id_, row in self.rows.items()}
         self.proxies = self._proxies()
-        self.names = Names(list(self._names(letters or {})))
+        self._labels |= {id_: "the end" if self.flow.pred[id_] else "the start" for id_ in self.terminals()}
+        of_rows = [Name(row.name, id_, is_row=True) for id_, row in self.rows.items() if "row" in row.sorts]
+        self.names = Names([*self._names(letters or {}), *of_rows])
+
+    def leads(self, edge: Edge) -> bool:
+        """Whether its direction is known. A tree's lines run from the parent, with or without a head."""
+        return edge.directed or self.graph.kind == "tree"
+
+    def terminals(self) -> list[str]:
+        """The nameless dots where a state diagram starts and ends."""
+        dots = starts_and_ends(self.graph) if self.graph.kind == "state" else (set(), set())
+        return [id_ for id_ in self.nodes if id_ in dots[0] or id_ in dots[1]]
 
     def _add(self, edge: Edge) -> None:
         ends = (edge.source, edge.target)
-        if edge.directed or not (self.flow.has_edge(*ends) or self.flow.has_edge(*ends[::-1])):
-            for source, target in (ends,) if edge.directed else (ends, ends[::-1]):
+        if self.leads(edge) or not (self.flow.has_edge(*ends) or self.flow.has_edge(*ends[::-1])):
+            for source, target in (ends,) if self.leads(edge) else (ends, ends[::-1]):
                 self.flow.add_edge(source, target)
                 self.flow[source][target].setdefault("edges", []).append(edge)
 
@@ -85,7 +102,7 @@ class Knowledge:
         titles, texts_of = self.titles(), defaultdict(list)
         labels = (r for r in self.graph.relationships if r.kind is Kind.LABEL and r.destination in self.entities)
         owners = {r.origin: str(r.destination) for r in labels}
-        for id_ in self.texts:
+        for id_ in (id_ for id_ in self.texts if id_ not in self.rows):
             texts_of[owners.get(id_, id_)].append(id_)
         lettered = {
             bare[1]: entity
@@ -149,7 +166,7 @@ class Knowledge:
         return edges
 
     def is_directed(self, source: str, target: str) -> bool:
-        return any(edge.directed for edge in self.edges(source, target))
+        return any(map(self.leads, self.edges(source, target)))
 
     def evidence(self, *ids: str) -> Evidence:
         """The entities, and the edges between consecutive ones."""

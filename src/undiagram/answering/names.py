@@ -22,6 +22,7 @@ class Name:
     letter: str = ""  # stands for it in a key
     is_on_arrow: bool = False
     is_title: bool = False
+    is_row: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Names:
         for name in self.all:
             self._by_key.setdefault(phrase(name.words).key, []).append(name)
         self.words = {word for name in self.all for word in phrase(name.words).words}
+        self._mentions: dict[tuple[str, ...], list[Mention]] = {}
 
     def lettered(self, text: str) -> Name | None:
         """The name whose letter the text is."""
@@ -64,6 +66,11 @@ class Names:
 
     def mentions(self, tokens: Sequence[str]) -> list[Mention]:
         """The runs of tokens that spell a whole name, with up to one edit per five letters. None overlap."""
+        if (key := tuple(tokens)) not in self._mentions:
+            self._mentions[key] = self._best_mentions(tokens)
+        return self._mentions[key]
+
+    def _best_mentions(self, tokens: Sequence[str]) -> list[Mention]:
         taken: set[int] = set()
         found = []
         for _, mention in sorted(self._possible_mentions(tokens), key=lambda scored: -scored[0]):

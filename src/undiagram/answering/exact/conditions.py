@@ -1,25 +1,31 @@
 """Finds the branch for a condition in the asker's words: "What should I do if it is not valid?"."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
-from undiagram.answering.exact.selections import Selection
+from undiagram.answering.exact.sets import Selection
 from undiagram.answering.knowledge import Knowledge
 from undiagram.answering.lexicon import yes_or_no_label
 from undiagram.answering.questions.stems import stems
 from undiagram.diagram.view import Edge
 
-_IF = r"(?:if|when|once|in case|unless)\b"
+_IF = r"(?:if|when|whenever|once|in case|unless)\b"
 _CLAUSES = (
     re.compile(rf"(?P<main>.+?)\b(?P<condition>{_IF}.+)", re.IGNORECASE),
-    re.compile(rf"\W*(?P<condition>{_IF}.+)(?P<main>\b(?:what|where|which)\b.+)", re.IGNORECASE),
+    re.compile(rf"\W*(?P<condition>{_IF}.+)(?P<main>\b(?:what|where|which|who)\b.+)", re.IGNORECASE),
+    re.compile(rf"\W*(?P<condition>{_IF}[^,]+),(?P<main>.+)", re.IGNORECASE),
 )
 _ASKS = set(stems("what where which"))
 _MAIN = _ASKS | set(
     stems("""and should must do does did i we you it the a is will would to happen next then go come step branch take
-    flow process lead follow action state now need have get end up done proceed path""")
+    flow process lead follow action state now need have get end up done proceed path so be outcome result taken they
+    am one supposed machine system program
+    move on continue after that there task activity perform carry out occur right thing""")
 )
 _PLAIN = set(
-    stems("""if when once in case it its the a an is are was were be been has have had do does did i we you they there
+    stems("""if when whenever once in case i'm now so then it its the a an is are was were be been has have had
+    do does did i we you they there
     my our your this that to of answer check result get come back any remain still stay""")
 )
 _NEGATIONS = set(
@@ -29,9 +35,26 @@ _GOOD = set(stems("ok okay pass succeed success successful yes true good"))
 _BAD = set(stems("fail failure"))
 _OPPOSITES = {
     word: opposite
-    for pair in ("reject approve", "deny grant", "decline accept", "wrong correct", "missing found")
+    for pair in ("reject approve", "deny grant", "decline accept", "wrong correct", "missing found", "miss hit")
     for word, opposite in (stems(pair), stems(pair)[::-1])
 }
+
+
+_SYNONYMS = dict(zip(stems("right sufficient accepted finished"), stems("correct enough approved done"), strict=True))
+
+
+def clauses_of(question: str) -> Iterator[tuple[str, str]]:
+    """The ways to split it into a main clause and a condition."""
+    for clauses in filter(None, (pattern.fullmatch(question.strip()) for pattern in _CLAUSES)):
+        plain = re.sub(r"\bturn(?:s|ed)? out\b", "", clauses["condition"])
+        yield clauses["main"], re.sub(r"\b(?:runs? |ran )?out of\b", "not", plain)
+
+
+def condition_words(condition: str) -> tuple[set[str], bool]:
+    """Its words that matter, and whether it is denied."""
+    words = [word for word in stems(condition) if word not in _PLAIN]
+    denials = [word for word in words if word in _NEGATIONS or word == "unless"]
+    return set(words) - set(denials), len(denials) % 2 == 1
 
 
 def _fit(said: list[str], subject: set[str], decision: str, edge: Edge) -> int:
@@ -41,7 +64,9 @@ def _fit(said: list[str], subject: set[str], decision: str, edge: Edge) -> int:
     own = asked | (set() if answer else label)
     is_negated, matched, left = False, set(), set()
     for word in said:
+        word = word if word in own else _SYNONYMS.get(word, word)
         opposite = _OPPOSITES.get(word) or re.sub("^(un|in|im|non|dis)", "", word)
+        opposite = opposite if opposite in own else _SYNONYMS.get(opposite, opposite)
         if same := {each for each in own if each == word or (len(each) > 4 and word.startswith(each))}:
             matched |= same  # "validation" for "Valid?"
         elif word in _NEGATIONS or word == "unless":
@@ -65,27 +90,38 @@ def _fit(said: list[str], subject: set[str], decision: str, edge: Edge) -> int:
     return len(matched) * (bool(label) and is_whole and not is_negated)
 
 
+def arrows_for(knowledge: Knowledge, condition: str) -> list[Edge]:
+    """Empty unless exactly one decision fits best."""
+    said = [word for word in stems(condition) if word not in _PLAIN]
+    subject = re.match(r"\w+ (?:the|my|our|your|an?) (\w+) ", condition, re.IGNORECASE)
+
+    @cache
+    def harmless(decision: str) -> set[str]:
+        """The subject, and the step that is decided on: "if I enter the wrong PIN"."""
+        steps = map(knowledge.label, knowledge.flow.pred[decision])
+        return set(stems(" ".join((subject[1] if subject else "", *steps))))
+
+    fits = {
+        edge: _fit(said, harmless(edge.source), knowledge.label(edge.source), edge)
+        for edge in knowledge.graph.edges
+        if edge.label and edge.directed
+    }
+    most = max(fits.values(), default=0)
+    taken = [edge for edge, fit in fits.items() if fit == most > 0]
+    return taken if len({edge.source for edge in taken}) == 1 else []
+
+
+def along_arrows(knowledge: Knowledge, taken: list[Edge]) -> Selection:
+    members = {edge.target: (*knowledge.each((edge.source, edge.target)), edge) for edge in taken}
+    source = knowledge.label(taken[0].source)
+    return Selection(members, f"where the arrow “{taken[0].label}”{f' from {source}' * bool(source)} leads")
+
+
 def branch_for(knowledge: Knowledge, question: str) -> Selection | None:
-    """None unless exactly one decision fits best."""
-    for clauses in filter(None, (pattern.fullmatch(question.strip()) for pattern in _CLAUSES)):
-        main = set(stems(clauses["main"]))
-        if not (main <= _MAIN and (main & _ASKS or main == {"and"})):
-            continue
-        condition = re.sub(
-            r"\b(?:runs? |ran )?out of\b", "not", re.sub(r"\bturn(?:s|ed)? out\b", "", clauses["condition"])
-        )
-        said = [word for word in stems(condition) if word not in _PLAIN]
-        subject = re.match(r"\w+ (?:the|my|our|your|an?) (\w+) ", clauses["condition"], re.IGNORECASE)
-        fits = {
-            edge: _fit(said, set(stems(subject[1] if subject else "")), knowledge.label(edge.source), edge)
-            for edge in knowledge.graph.edges
-            if edge.label and edge.directed
-        }
-        most = max(fits.values(), default=0)
-        taken = [edge for edge, fit in fits.items() if fit == most > 0]
-        if len({edge.source for edge in taken}) == 1:
-            members = {edge.target: (*knowledge.each((edge.source, edge.target)), edge) for edge in taken}
-            return Selection(
-                members, f"where the arrow “{taken[0].label}” from {knowledge.name(taken[0].source)} leads"
-            )
+    for main, condition in clauses_of(question):
+        what_passes = re.search(r"\b(?:to|with) (?:the|my|our|an?) (\w+)\W*$", main)
+        is_unnamed = what_passes and not knowledge.names.mentions([what_passes[1]])
+        words = set(stems(main[: what_passes.start()] if what_passes and is_unnamed else main))
+        if words <= _MAIN and (words & _ASKS or words == {"and"}) and (taken := arrows_for(knowledge, condition)):
+            return along_arrows(knowledge, taken)
     return None

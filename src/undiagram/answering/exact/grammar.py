@@ -4,22 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from undiagram.answering.exact import results
-from undiagram.answering.exact.conditions import branch_for
+from undiagram.answering.exact import results, schemas, steps
 from undiagram.answering.exact.phrases import NAMES, RELATION, PhraseReader
 from undiagram.answering.exact.results import Reading
 from undiagram.answering.exact.routes import reached, route_in, through
-from undiagram.answering.exact.selections import Depth, Selection, Selector, difference, union
-from undiagram.answering.exact.terms import Terms, taken_out, term_sequences
-from undiagram.answering.knowledge import Knowledge, Unanswerable
-from undiagram.answering.lexicon import is_food_web
+from undiagram.answering.exact.selections import Depth, Selector
+from undiagram.answering.exact.sets import Selection, difference, union
+from undiagram.answering.exact.terms import Terms, taken_out
+from undiagram.answering.exact.wordings import plain_terms
+from undiagram.answering.knowledge import Knowledge
+from undiagram.answering.operations.findings import joined
 from undiagram.answering.questions.forms import Form
 
-_MOST_TERMS = 16
 _DEPTHS: dict[str, Depth] = {"direct": 1, "deep": "deep", "indirect": "indirect"}
 _N = r"(#\d+)"
-_TO_WHOM = re.compile(r"\b(?:to|with) (?:an? |the )?\w+ (?:who|that|which) ")
-_SUBJECT = re.compile(r"\b(?:an?|the|my|our) (\w+)(?= (?:ever |still )?(?:be|get|is|have to be) \w+ed\b)")
 # The ways to say that something has failed, or is to be avoided.
 _FAILED = (
     rf"if ({NAMES}) (?:to )?(?:fail|break|not work)",
@@ -39,7 +37,7 @@ _FAILED = (
 def _effects(reader: PhraseReader, text: str) -> Selection | None:
     """What breaks, or goes on working, without something. Lesser effects on populations are not read here."""
     selector = reader.selector
-    lost, kept = ("starve|not survive", "survive") if selector.is_food_web else (
+    lost, kept = ("starve|not survive|fail", "survive") if selector.is_food_web else (
         "(?:break|fail|not work)(?: (?:break|fail|to))?", "work|survive|not break|not fail",
     )  # fmt: skip
     if reader.without and re.fullmatch(f"{lost}|{kept}", text):
@@ -71,7 +69,8 @@ def _open(reader: PhraseReader, text: str) -> Iterator[Reading]:
     if counts and re.fullmatch(r"(after|before) #\d+", rest):
         reader = replace(reader, depth=reader.depth or "deep")
     if re.fullmatch("(levels|longest)( to)?", rest) and not (reader.without or reader.depth):
-        if (rest == "longest") != counts and (reader.selector.is_food_web or not counts):
+        has_levels = reader.selector.is_food_web or knowledge.graph.kind == "tree"
+        if (rest == "longest") != counts and (has_levels or not counts):
             yield from results.chain(knowledge, reader.selector.longest_chain(), counts)
     elif rest.startswith("path") and (counts or reader.without):
         if "from" in rest and not reader.depth and (route := route_in(reader, rest)):
@@ -83,7 +82,11 @@ def _open(reader: PhraseReader, text: str) -> Iterator[Reading]:
 def _closed(reader: PhraseReader, text: str) -> Iterator[Reading]:
     knowledge, reader = reader.selector.knowledge, replace(reader, food_depth="deep")
     text = re.sub(rf"^break ({NAMES})$", r"\1 break", text)  # "Would losing Auth affect Gateway?"
-    if m := re.fullmatch(rf"{_N} (1|last)", text):  # "first" is 1
+    if text == "acyclic":
+        loops = reader.selector.in_loops()
+        evidence = joined(loops.members.values()) or loops.about
+        yield results.verdict(knowledge, not loops.members, "whether there is no loop", evidence)
+    elif m := re.fullmatch(rf"{_N} (1|last)", text):  # "first" is 1
         if (ends := reader.selector.with_links("arrow", m[2] == "last", "none")).members and not reader.without:
             yield results.holds_for(knowledge, reader.named(m[1]), ends)
     elif re.search("must|through", text) or re.fullmatch(r"#\d+ depend to reach .+", text):
@@ -104,17 +107,35 @@ def _closed(reader: PhraseReader, text: str) -> Iterator[Reading]:
             yield results.holds_for(knowledge, reader.named(m[1]), found, is_any=" or " in m[1], is_only=bool(m[2]))
 
 
-def _readings(selector: Selector, terms: Terms, form: Form) -> Iterator[Reading]:
+def is_about_a_lane(knowledge: Knowledge, terms: Terms) -> bool:
+    """ "Does the manager approve the order?" is two names, of which the first is a group's."""
+    groups = {group.label for group in knowledge.graph.groups}
+    return terms.text == "#0 #1" and terms.names[0] in groups and terms.names[1] not in groups
+
+
+def _with_has(knowledge: Knowledge, text: str) -> str:
+    """A table has what it is joined to, and a class what it refers to."""
+    verb = "joined" if knowledge.graph.kind == "er" else "refer"
+    return re.sub(r"\bhas(?= #)|(?<=#\d )has$", verb, text) if knowledge.graph.kind in ("class", "er") else text
+
+
+def readings(selector: Selector, terms: Terms, form: Form) -> Iterator[Reading]:
     """Takes out what may stand anywhere in a question, and reads the rest."""
     depth, text = taken_out(f"({'|'.join(_DEPTHS)})", terms.text)
     if depth and len(re.findall(rf"(?<!\S){RELATION}(?!\S)", text)) > 1 + ("but" in text):
         return  # it is not clear which relation the depth is for
     is_common = bool(re.search("both|common", text))
-    if text != "count animal":
-        text = " ".join(term for term in text.split() if term not in ("both", "common", "animal"))
+    if text not in ("count animal", "count thing", "what thing"):
+        text = " ".join(term for term in text.split() if term not in ("both", "common", "animal", "thing"))
+    text = plain_terms("#0 perform #1" if is_about_a_lane(selector.knowledge, terms) else text)
     reader = PhraseReader(selector, terms.names, _DEPTHS.get(depth), None, is_common)
     if is_common and " and " not in text:
         return
+    if selector.knowledge.graph.kind in ("class", "er") or selector.knowledge.rows:
+        yield from (schemas.closed_readings if form == "yes or no" else schemas.open_readings)(reader, text)
+    if selector.is_flowchart:
+        yield from (steps.closed_readings if form == "yes or no" else steps.open_readings)(reader, text)
+    text = _with_has(selector.knowledge, text)
     for failed, rest in (taken_out(pattern, text) for pattern in _FAILED):
         if failed:
             reader, text = replace(reader, without=reader.named(failed)), rest
@@ -123,35 +144,3 @@ def _readings(selector: Selector, terms: Terms, form: Form) -> Iterator[Reading]
     if subject and reader.without and not selector.is_food_web:
         yield results.fate(selector.knowledge, reader.named(subject[1]), selector.lost_without(reader.without))
     yield from _closed(reader, text) if form == "yes or no" else _open(reader, text)
-
-
-def _reading(knowledge: Knowledge, question: str, form: Form) -> Reading | None:
-    if form in ("open", "unclear") and (branch := branch_for(knowledge, question)):
-        return results.members(knowledge, branch, counts=False)
-    selector = Selector(knowledge, is_food_web(map(knowledge.label, knowledge.flow), question))
-    for terms in term_sequences(knowledge, question):
-        try:
-            if len(terms.text.split()) <= _MOST_TERMS and (reading := next(_readings(selector, terms, form), None)):
-                reason = f"{reading.finding.reason} {selector.assumption}".strip()
-                return replace(reading, finding=replace(reading.finding, reason=reason))
-        except Unanswerable:
-            continue  # a name without arrows, which the interpreter's operations explain
-    return None
-
-
-def _wordings(knowledge: Knowledge, question: str) -> Iterator[str]:
-    """The question, and plainer ways to put it."""
-    yield question
-    if re.search(r"\w[.;] \w", question):  # "Auth is down. What breaks?"
-        yield f"If {question}"
-    if (plain := _TO_WHOM.sub("if it ", question)) != question:
-        yield plain
-    # What passes through a process need not be in its diagram: "Can a draft be archived without being published?"
-    subject = _SUBJECT.search(question)
-    if subject and not knowledge.names.mentions([subject[1]]):
-        yield question.replace(subject[0], "it", 1)
-
-
-def exact_reading(knowledge: Knowledge, question: str, form: Form) -> Reading | None:
-    wordings = _wordings(knowledge, question) if knowledge.flow else ()
-    return next(filter(None, (_reading(knowledge, wording, form) for wording in wordings)), None)

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from undiagram.answering.exact.selections import Depth, Relation, Selection, Selector, difference, intersection, union
+from undiagram.answering.exact.kind_phrases import kind_readings
+from undiagram.answering.exact.relations import ROW_SORTS
+from undiagram.answering.exact.selections import AMOUNT, Depth, Relation, Selector
+from undiagram.answering.exact.sets import Selection, difference, intersection, union
+from undiagram.answering.operations.findings import DOUBTFUL
 
 NAMES = r"(?:either )?#\d+(?:(?: #\d+)* (?:and|or) #\d+)*"
 # Each verb's relation, whether it leads from its subject to its object, and how far it reaches unless told.
@@ -13,6 +17,12 @@ _VERBS: dict[str, tuple[Relation, bool, Depth]] = {
     "link": ("arrow", True, 1), "lead": ("arrow", True, 1), "receive": ("arrow", False, 1),
     "depend": ("dependency", True, "deep"), "reach": ("arrow", True, "deep"), "path": ("arrow", True, "deep"),
     "eat": ("food", True, 1), "after": ("arrow", False, 1), "before": ("arrow", True, 1),
+    "joined": ("joined", True, 1), "refer": ("refers", True, 1),
+    "inherit": ("inherits", True, "deep"), "extend": ("inherits", True, 1),
+    "contain": ("contains", True, 1), "belong": ("contains", False, 1),
+    "report": ("reports", True, 1), "manage": ("reports", False, 1),
+    "under": ("reports", True, "deep"), "above": ("reports", False, "deep"),
+    "perform": ("performs", True, 1), "hold": ("holds", True, 1), "inside": ("holds", False, 1),
 }  # fmt: skip
 # The same for "the dependencies of X", which lead from X.
 _NOUNS: dict[str, tuple[Relation, bool, Depth]] = {
@@ -21,8 +31,13 @@ _NOUNS: dict[str, tuple[Relation, bool, Depth]] = {
     "downstream": ("arrow", True, "deep"), "upstream": ("arrow", False, "deep"),
     "later": ("arrow", True, 1), "earlier": ("arrow", False, 1),
     "prey": ("food", True, 1), "predator": ("food", False, 1),
+    "superclass": ("inherits", True, 1), "ancestor_class": ("inherits", True, "deep"),
+    "subclass": ("inherits", False, "deep"), "child_class": ("inherits", False, 1), "part": ("contains", True, 1),
+    "manager": ("reports", True, 1), "subordinate": ("reports", False, 1),
+    "lane": ("performs", False, 1), "group": ("holds", False, 1), "task": ("performs", True, 1),
+    **{sort: (sort, True, 1) for sort in ROW_SORTS},
 }  # fmt: skip
-_VERB, _NOUN = rf"({'|'.join(_VERBS)}|@\d+)", f"({'|'.join(_NOUNS)})"
+_VERB, NOUN = rf"({'|'.join(_VERBS)}|@\d+)", f"({'|'.join(_NOUNS)})"
 RELATION = rf"(?:{'|'.join((*_VERBS, *_NOUNS))}|@\d+)"
 
 
@@ -60,7 +75,8 @@ class PhraseReader:
             is_both = self.is_common or (" and " in operand and not is_from_subject)
             parts = [self.selector.along(each, *how) for each in self.each_named(operand)]
             found = reduce(intersection, parts) if is_both else reduce(lambda a, b: union(a, b, "and"), parts)
-            if found.members or not label:
+            # A thing has parts, a place and somebody who does it, whether or not a group shows that.
+            if found.members or not (label or relation in ("holds", "performs")):
                 yield found
         elif not label and (inner := self.read(operand)):
             yield self.selector.along(inner, *how)
@@ -68,22 +84,25 @@ class PhraseReader:
     def _by_number(self, text: str) -> Iterator[Selection]:
         """ "Calls nothing", "is called by the most", "has no dependencies"."""
         text = re.sub(r"^(?:do )?not (.+) any$", r"\1 none", text)
-        if m := re.fullmatch(rf"{_VERB}(?: to)?( by)? (most|fewest|none)", text):
+        if m := re.fullmatch(rf"{_VERB}(?: to)?( by)? ({AMOUNT})", text):
             word, is_from_subject, amount = m[1], not m[2], m[3]
-        elif m := re.fullmatch(rf"(most|fewest|none) {_NOUN}", text):
+        elif m := re.fullmatch(rf"({AMOUNT}) {NOUN}", text):
             word, is_from_subject, amount = m[2], True, m[1]
         else:
             return
         if (
             word[0] != "@"
-            and word not in ("eat", "prey", "predator")
+            and (word not in ("eat", "prey", "predator") or (" " in amount and self.selector.is_food_web))
             and not (self.without or self.depth not in (None, 1))
         ):
             relation, is_forward, _ = (_VERBS | _NOUNS)[word]
             yield self.selector.with_links(relation, is_forward == is_from_subject, amount)
 
     def _readings(self, text: str) -> Iterator[Selection]:
+        if m := re.fullmatch(r"sort (.+)", text):  # "Which database" asks for more than the arrows show
+            yield from (replace(s, strength=DOUBTFUL) for s in [self.read(m[1])] if s)
         yield from self._by_number(text)
+        yield from kind_readings(self.selector, self.names, self.read, self.named, text.removeprefix("do "))
         if m := re.fullmatch(rf"do (.+) {_VERB}(?: to)?", text) or re.fullmatch(r"do (.+) (@\d+) from", text):
             yield from self._step(m[2], m[1], True)
         text = text.removeprefix("do ")
@@ -99,15 +118,17 @@ class PhraseReader:
             yield from (self.selector.complement(s) for s in [self.read(f"{m[1] or ''} {m[2]}".strip())] if s)
         if m := re.fullmatch(r"(?:reach )?([1-9]\d?) (?:(?:to |away |link )?from|after) (.+)", text):
             yield from self._step("link", m[2], True, m[1])
-        if m := re.fullmatch(rf"(?:reach )?([1-9]\d?) (?:before|{_NOUN}(?: from)?) (.+)", text):
+        if m := re.fullmatch(rf"(?:reach )?([1-9]\d?) (?:before|{NOUN}(?: from)?) (.+)", text):
             yield from self._step(m[2] or "earlier", m[3], True, m[1])
+        if m := re.fullmatch(r"within ([2-9]) (#\d+)", text):
+            yield reduce(union, (next(self._step("link", m[2], True, str(n + 1))) for n in range(int(m[1]))))
         if m := re.fullmatch(r"after (#\d+) ([1-9]\d?) later", text):
             yield from self._step("link", m[1], True, m[2])
         if m := re.fullmatch(rf"{_VERB}(?: to)? by (.+)", text) or re.fullmatch(r"(reach|link) from (.+)", text):
             yield from self._step(m[1], m[2], True)
         if m := re.fullmatch(rf"{_VERB}(?: to)? (.+)", text) or re.fullmatch(r"(@\d+) from (.+)", text):
             yield from self._step(m[1], re.sub("^from ", "", m[2]) if m[1][0] == "@" else m[2], False)
-        if m := re.fullmatch(rf"{_NOUN}(?: to| by| from| between)? ((?:{_NOUN} )*{NAMES})", text):
+        if m := re.fullmatch(rf"{NOUN}(?: to| by| from| between)? ((?:{NOUN} )*{NAMES})", text):
             yield from self._step(m[1], m[2], True)
         if m := re.fullmatch(rf"({NAMES}) (?:depend to|must) work|must work to ({NAMES}) to work", text):
             yield from self._step("depend", m[1] or m[2], True)
@@ -115,7 +136,7 @@ class PhraseReader:
             yield from filter(None, [self.read(m[1])])  # "Which dependency is used by Auth?"
         if m := re.fullmatch(rf"(.+) {_VERB}(?: to)? by", text) or re.fullmatch(r"(.+) (reach) from", text):
             yield from self._step(m[2], m[1], False)
-        if m := re.fullmatch(rf"(.+) {_VERB}(?: to)?", text) or re.fullmatch(rf"(.+) {_NOUN}", text):
+        if m := re.fullmatch(rf"(.+) {_VERB}(?: to)?", text) or re.fullmatch(rf"(.+) {NOUN}", text):
             yield from self._step(m[2], m[1], True)
         if m := re.fullmatch(rf"(#\d+(?: #\d+)* (?:and|or) #\d+) ({RELATION}(?: to| by| from)? #\d+)", text):
             options = self.named(m[1])  # "Which of Auth and Orders calls Mailer?"

@@ -7,7 +7,7 @@ from itertools import islice
 import networkx
 
 from undiagram.answering.answer import Evidence
-from undiagram.answering.exact.selections import Selection
+from undiagram.answering.exact.sets import Selection
 from undiagram.answering.knowledge import Knowledge
 from undiagram.answering.operations import findings
 from undiagram.answering.operations.arrows import claimed_sequence, path_text
@@ -25,9 +25,10 @@ class Reading:
     finding: Finding
 
 
-def _support(evidence: Evidence) -> Support:
-    """A line without a head may have been followed the wrong way."""
-    return Support(DOUBTFUL if any(isinstance(e, Edge) and not e.directed for e in evidence) else 1, evidence)
+def support_of(knowledge: Knowledge, evidence: Evidence, strength: float | None = None) -> Support:
+    """Unless its strength is known, a line without a head may have been followed the wrong way."""
+    is_doubtful = any(isinstance(each, Edge) and not knowledge.leads(each) for each in evidence)
+    return Support(strength or (DOUBTFUL if is_doubtful else 1), evidence)
 
 
 def _found(knowledge: Knowledge, selection: Selection) -> str:
@@ -35,19 +36,34 @@ def _found(knowledge: Knowledge, selection: Selection) -> str:
 
 
 def members(knowledge: Knowledge, selection: Selection, counts: bool) -> Reading:
-    strength = _support(joined(selection.members.values())).strength
+    strength = support_of(knowledge, joined(selection.members.values()), selection.strength).strength
     supports = {id_: Support(strength, evidence) for id_, evidence in selection.members.items()}
     asked = Interpretation("", 1, counts="yes" * counts)
-    finding = findings.entities(knowledge, asked, supports, "Found", selection.about or knowledge.each(knowledge.flow))
+    finding = findings.entities(knowledge, asked, supports, "Found", selection.about or knowledge.graph.nodes)
     if supports:
         finding = replace(finding, support=Support(finding.support.strength, joined(selection.members.values())))
     return Reading("the number of " * counts + (selection.operand if counts else selection.description), finding)
 
 
-def verdict(knowledge: Knowledge, holds: bool, understood: str, evidence: Evidence, reason: str = "") -> Reading:
+def in_words(understood: str, texts: list[str], support: Support) -> Reading:
+    """An answer that is not a node, such as a label or a type."""
+    text = listed(texts) or "Nothing"
+    return Reading(understood, findings.text_answer(text, f"Found: {text}.", support, texts))
+
+
+def verdict(
+    knowledge: Knowledge,
+    holds: bool,
+    understood: str,
+    evidence: Evidence,
+    reason: str = "",
+    strength: float | None = None,
+) -> Reading:
     edges = (each for each in evidence if isinstance(each, Edge))
     reason = reason or f"Arrows: {listed([path_text(knowledge, [e.source, e.target]) for e in edges]) or 'none'}."
-    return Reading(understood, findings.yes_or_no(holds, reason, evidence, _support(evidence).strength))
+    return Reading(
+        understood, findings.yes_or_no(holds, reason, evidence, support_of(knowledge, evidence, strength).strength)
+    )
 
 
 def holds_for(
@@ -60,7 +76,8 @@ def holds_for(
     holds = holds and not (is_only and len(selection.members) > len(inside))
     shown = [selection.members[id_] for id_ in inside] if holds else [selection.about, *selection.members.values()]
     understood = f"whether {subjects.operand} is {'all of' if is_only else 'among'} {selection.operand}"
-    return verdict(knowledge, holds, understood, joined([*shown, subjects.about]), _found(knowledge, selection))
+    evidence = joined([*shown, subjects.about])
+    return verdict(knowledge, holds, understood, evidence, _found(knowledge, selection), selection.strength)
 
 
 def exists(knowledge: Knowledge, selection: Selection) -> Reading:
@@ -68,7 +85,9 @@ def exists(knowledge: Knowledge, selection: Selection) -> Reading:
         joined([selection.about, *selection.members.values()]),
         f"whether there is any of {selection.operand}",
     )
-    return verdict(knowledge, bool(selection.members), understood, evidence, _found(knowledge, selection))
+    return verdict(
+        knowledge, bool(selection.members), understood, evidence, _found(knowledge, selection), selection.strength
+    )
 
 
 def fate(knowledge: Knowledge, subject: Selection, lost: Selection) -> Reading:
@@ -78,7 +97,7 @@ def fate(knowledge: Knowledge, subject: Selection, lost: Selection) -> Reading:
 
 
 def _sequence(knowledge: Knowledge, path: list[str]) -> Finding:
-    text, support = path_text(knowledge, path), _support(knowledge.evidence(*path))
+    text, support = path_text(knowledge, path), support_of(knowledge, knowledge.evidence(*path))
     return Finding(text, f"{text}.", support, lambda choice: claimed_sequence(knowledge, choice))
 
 
@@ -102,7 +121,7 @@ def paths(
         list(islice(networkx.shortest_simple_paths(flow, *pairs[0]), _MOST_PATHS if counts else 1)) if is_open else []
     )
     route = f"from {starts.operand} to {ends.operand}" + (f" without {without.operand}" if without else "")
-    support = _support(joined([knowledge.each(pairs[0]), *(knowledge.evidence(*path) for path in found)]))
+    support = support_of(knowledge, joined([knowledge.each(pairs[0]), *(knowledge.evidence(*path) for path in found)]))
     if not counts:
         none = findings.text_answer("There is none", "No arrows lead that way.", support)
         yield Reading(f"the shortest path {route}", _sequence(knowledge, found[0]) if found else none)

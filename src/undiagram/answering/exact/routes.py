@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from undiagram.answering.exact import results
 from undiagram.answering.exact.phrases import PhraseReader
 from undiagram.answering.exact.results import Reading
-from undiagram.answering.exact.selections import Selection
+from undiagram.answering.exact.sets import Selection
 from undiagram.answering.exact.terms import taken_out
 
 _A, _B = r"(?P<a>#\d+)", r"(?P<b>#\d+)"
 # From a to b, in the orders that people say it. Without a, it is from the start.
 _ROUTES = (
-    rf"(?:any )?(?:path )?(?:reach |link )?(?:to )?from {_A} (?:to|reach(?: to)?) {_B}",
-    rf"(?:(?:any )?path(?: reach)?|reach|link(?= to))(?: to)? {_B}(?: from {_A})?",
+    rf"(?:any )?(?:path )?(?:reach |link |lead )?(?:to )?from {_A} (?:to|reach(?: to)?) {_B}",
+    rf"(?:(?:any )?path(?:(?: to)? reach)?|reach|link(?= to))(?: to)? {_B}(?: from {_A})?",
     rf"(?:any path )?(?:to )?{_A} (?:to )?(?:reach|path|lead)(?: to)? {_B}",
     rf"{_B} reach(?: (?:from|by) {_A})?",
     rf"(?:any )?path to {_A} to reach {_B}",

@@ -30,7 +30,7 @@ def _one_way(knowledge: Knowledge) -> networkx.DiGraph:
 
 
 def _confidence(knowledge: Knowledge) -> float:
-    return 1.0 if any(edge.directed for edge in knowledge.graph.edges) else DOUBTFUL
+    return 1.0 if any(map(knowledge.leads, knowledge.graph.edges)) else DOUBTFUL
 
 
 def _around(knowledge: Knowledge, id_: str) -> Support:

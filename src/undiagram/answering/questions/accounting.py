@@ -94,7 +94,9 @@ def unexplained(knowledge: Knowledge, question: str, interpretation: Interpretat
             left -= set(range(m.start, m.end))
         elif not m.name.is_on_arrow and m.start and tokens[m.start].istitle() and len(tokens[m.start]) > 1:
             others.update(range(m.start, m.end))  # a name, even if it is also a word such as "End"
-    return [
+    entries = (entry for entry in _tables()["unread"] if interpretation.operation in entry["operations"].split())
+    unread = (found[0] for entry in entries for found in re.finditer(entry["pattern"], question, re.IGNORECASE))
+    return [words for words in unread if not named.issuperset(stems(words)[:1])] + [
         token
         for n, token in enumerate(tokens)
         if n in left

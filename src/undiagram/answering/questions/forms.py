@@ -20,7 +20,7 @@ def form_of(question: str, names: Names) -> Form:
     text = " ".join("name_" if t.is_in_a_name and (n or t.word not in asks) else t.word for n, t in enumerate(tokens))
     if re.search(r"\bhow many\b|^what \w+ the (total )?number of\b", text):
         return "number"
-    if re.search(r"\bwhether\b|\b(check|tell me|know|say|see) if\b|\byes or no\b|\btrue or false\b", text):
+    if re.search(r"^(?!who ).*\bwhether\b|\b(check|tell me|know|say|see) if\b|\byes or no\b|\btrue or false\b", text):
         return "yes or no"
     if re.search(rf"\b(what|whats|which|who|whom|where|how|why|{_REQUEST})\b", text):
         return "open"

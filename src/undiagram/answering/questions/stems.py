@@ -10,6 +10,8 @@ _IRREGULAR = {
     for verb, *forms in map(str.split, (
         "go goes going went", "take took taken", "get got gotten", "come came", "send sent", "lead led", "run ran",
         "use used using", "die dies died dying", "break broke broken", "lose lost", "write wrote written", "feed fed",
+        "pay paid", "make made", "give gave given", "hold held", "build built", "buy bought", "sell sold", "keep kept",
+        "begin began begun", "choose chose chosen", "draw drew drawn", "meet met", "find found",
     ))
     for form in forms
 }  # fmt: skip

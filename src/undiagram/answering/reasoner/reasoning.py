@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from undiagram.answering.answer import Answer, Evidence
-from undiagram.answering.exact.grammar import exact_reading
+from undiagram.answering.exact.reading import exact_reading
 from undiagram.answering.exact.results import Reading
-from undiagram.answering.exact.terms import known_words
+from undiagram.answering.exact.vocabulary import known_words
 from undiagram.answering.knowledge import Knowledge, Unanswerable
 from undiagram.answering.lexicon import is_food_web
 from undiagram.answering.operations import arrows, food_web, labels, overview, populations
@@ -38,6 +38,7 @@ OPERATIONS: dict[str, Callable[[Knowledge, Interpretation], Finding]] = {
     "cause": populations.cause,
 }  # fmt: skip
 _META_CHOICES = ("all_choices", "no_choice", "cannot_tell")
+_OF_STEPS = "next previous branch between first last nth order place_in_order earlier later count_items".split()
 _MIN_ANSWER_PROBABILITY = 0.4  # of the interpretation; below it, the answer is a guess
 _MIN_GUESS_PROBABILITY = 0.25
 _PRIOR_WEIGHT = 0.12
@@ -87,7 +88,11 @@ def _objection(asked: _Asked, interpretation: Interpretation, finding: Finding) 
 
 
 def _is_out_of_place(asked: _Asked, interpretation: Interpretation) -> bool:
-    """A question about services, say, that was taken for one about populations."""
+    """A question about services that was taken for one about populations, or one about messages or lanes for steps."""
+    graph = asked.knowledge.graph
+    asks_for_a_lane = graph.kind == "process" and graph.groups and asked.text.casefold().startswith("who")
+    if (graph.kind == "sequence" or asks_for_a_lane) and interpretation.operation in _OF_STEPS:
+        return True
     is_ecological = OPERATIONS[interpretation.operation].__module__ in (food_web.__name__, populations.__name__)
     names = map(asked.knowledge.label, asked.knowledge.flow)
     return is_ecological and interpretation.operation != "true_claim" and not is_food_web(names, asked.text)

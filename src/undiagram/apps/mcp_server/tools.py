@@ -8,7 +8,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -184,6 +184,7 @@ class Tools:
         Takes the files that parse does; give `page` and `number` if there are several diagrams. It knows nothing
         but the diagram, so rely on `text` only if `status` is "answered", not "guess" or "unknown". `reason` and
         `evidence` tell what the answer rests on, and `choice` is its place among the choices, from 0.
+        `warnings` lists the doubtful parts of the parse that it rests on.
         `damage` is present if other pages could not be read.
         """
         damage: list[str] = []
@@ -191,6 +192,7 @@ class Tools:
             checked(question, choices)  # before the slow part
             diagram = self._folder.diagram(path, page, number, damage.append)
             answer = diagram._put_to(Asker(weights=self._folder.weights), question, choices)
+        answer = replace(answer, warnings=answer.warnings[:MOST_WARNINGS])
         return dict(json.loads(as_json(answer))) | ({"damage": one_line(damage[0])} if damage else {})
 
     def compare(self, first: _File, second: _File) -> Compared:

@@ -50,14 +50,18 @@ class StateReader(Reader):
         elif note := self._take(_FLOATING_NOTE):
             self._add_note(_words(note[1]), None)
         elif not (self._take(_IGNORED) or self._styling()):
-            source = self._state(*self._need(_STATE).groups())
-            target = self._state(*self._need(_STATE).groups(), is_start=False) if self._take(_ARROW) else None
+            source = self._next_state(is_start=True)
+            target = self._next_state(is_start=False) if self._take(_ARROW) else None
             text = _words(written[1]) if (written := self._take(_TEXT)) else ""
             if target:
                 self._add_link(StatedLink(source=source, target=target, label=text))
             else:
                 self._describe(source, text)
             self._need(_STATEMENT_END)
+
+    def _next_state(self, is_start: bool) -> StatedNode:
+        written = self._need(_STATE)
+        return self._state(written["id"], written["style"], is_start)
 
     def _state(self, id_: str, style: str | None, is_start: bool = True) -> StatedNode:
         if id_ == "[*]":
