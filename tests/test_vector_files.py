@@ -75,8 +75,8 @@ def test_the_picture_is_drawn_when_it_is_first_shown_also_in_another_process(for
     assert "data:image/jpeg" in copy.export("svg") and copy.export("svg") == diagram.export("svg")
 
 
-def test_geometry_needs_no_onnx_runtime():
-    script = "import sys, undiagram; undiagram.parse(sys.stdin.buffer.read()); print('onnxruntime' in sys.modules)"
+def test_geometry_loads_no_detector():
+    script = "import sys, undiagram as u; u.parse(sys.stdin.buffer.read()); print('undiagram.pipeline' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], input=drawn("svg")).strip() == b"False"
 
 

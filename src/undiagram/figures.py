@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.origin import Method, Origin
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.kinds.classifier.sources import kind_of_source
 from undiagram.kinds.revision import as_kind
 from undiagram.picture import LazyPreview, Picture, preview
 from undiagram.result import Diagram
@@ -38,18 +39,20 @@ def from_pixels(picture: Picture, selector: SelectorName, weights: Weights, kind
     return Diagram._of(_parse(picture, selector, weights, kind), preview=preview(picture.pixels, picture.size))
 
 
-def _with_kind(stated: ParseGraph, kind: Kind | None) -> ParseGraph:
-    return as_kind(stated, kind or stated.kind)
+def _with_kind(stated: ParseGraph, weights: Weights, kind: Kind | None) -> ParseGraph:
+    return as_kind(stated, kind or kind_of_source(stated, weights))
 
 
-def _from_source(figure: Figure, kind: Kind | None) -> _Attempt | None:
+def _from_source(figure: Figure, weights: Weights, kind: Kind | None) -> _Attempt | None:
     if not figure.graph:
         return None
     if not (figure.drawing or figure.picture or figure.draw):
-        return _Attempt(_with_kind(figure.graph(), kind), "source", is_exact=True)
+        return _Attempt(_with_kind(figure.graph(), weights, kind), "source", is_exact=True)
     with suppress(ValueError):  # a picture is still good where its source is damaged
         if (graph := figure.graph()).constituents:
-            return _Attempt(_with_kind(graph, kind), "source", is_exact=True, is_final=not figure.may_be_retouched)
+            return _Attempt(
+                _with_kind(graph, weights, kind), "source", is_exact=True, is_final=not figure.may_be_retouched
+            )
     return None
 
 
@@ -61,7 +64,7 @@ def _from_geometry(
     from undiagram.vector_pipeline import parse_drawing, with_text  # slow to import
 
     try:
-        result = parse_drawing(with_text(figure.drawing, figure.lacks_text, draw, weights.device), kind)
+        result = parse_drawing(with_text(figure.drawing, figure.lacks_text, draw, weights.device), kind, weights)
     except ValueError:
         if draw:
             return None
@@ -83,7 +86,7 @@ def _size(graph: ParseGraph) -> tuple[int, bool]:
 def _best(
     figure: Figure, draw: Callable[[], Picture] | None, selector: SelectorName, weights: Weights, kind: Kind | None
 ) -> _Attempt:
-    first = _from_source(figure, kind) or _from_geometry(figure, draw, weights, kind)
+    first = _from_source(figure, weights, kind) or _from_geometry(figure, draw, weights, kind)
     if first and (first.is_final or not draw):
         return first
     assert draw

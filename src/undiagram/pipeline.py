@@ -24,6 +24,7 @@ from undiagram.weight_folders import PARSER, SCORERS, Weights
 
 class Parser:
     def __init__(self, weights: Weights) -> None:
+        self._weights = weights
         self.constituent_scorer = Models(*weights.folders(SCORERS))
         self.detector = Detector(weights, self.constituent_scorer)
         self.scorer = Models(*weights.folders(PARSER))
@@ -49,7 +50,7 @@ class Parser:
         self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR, kind: Kind | None = None
     ) -> ParseGraph:
         view = self.detector.straight_view(picture)
-        return view.restored(dispatch.read(self.evidence(view, selector), kind))
+        return view.restored(dispatch.read(self.evidence(view, selector), kind, self._weights))
 
 
 @lru_cache(maxsize=2)

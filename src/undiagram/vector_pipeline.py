@@ -1,4 +1,4 @@
-"""A drawing that a file states to its parse graph. No network runs, except OCR for text that is only outlines."""
+"""A drawing that a file states to its parse graph. Only OCR sees pixels, for text that is only outlines."""
 
 import math
 import string
@@ -22,7 +22,7 @@ from undiagram.linking.joining.joiner import Joined, join
 from undiagram.picture import Picture
 from undiagram.relations.from_layout import relate
 from undiagram.selection.graph_builder import GraphBuilder
-from undiagram.weight_folders import Device
+from undiagram.weight_folders import Device, Weights
 
 _LEAST_TEXT_SCORE = 0.7
 _LEAST_EXPLAINED = 0.5  # of the lines that have a head
@@ -69,7 +69,7 @@ def _explains_the_page(drawing: Drawing, joined: Joined) -> bool:
     return len(joined.links) >= _LEAST_EXPLAINED * (len(joined.links) + len(loose))
 
 
-def parse_drawing(drawing: Drawing, kind: Kind | None = None) -> Result:
+def parse_drawing(drawing: Drawing, kind: Kind | None = None, weights: Weights | None = None) -> Result:
     """Raises a ValueError for geometry that is too tangled."""
     try:
         joined = join(drawing)
@@ -79,6 +79,6 @@ def parse_drawing(drawing: Drawing, kind: Kind | None = None) -> Result:
     canvas = Canvas(width=drawing.size[0], height=drawing.size[1], color=joined.page.background)
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
     evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
-    graph = dispatch.read(evidence, kind)
+    graph = dispatch.read(evidence, kind, weights or Weights())
     has_messages = graph.kind == "sequence" and all(warning.code != "doubtful-kind" for warning in graph.warnings)
     return Result(graph, is_exact and not has_messages, has_messages or _explains_the_page(drawing, joined))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
 from undiagram.runtime.cores import cores
-from undiagram.weight_folders import DETECTOR, MARKERS, PARSER, SCORERS, Weights
+from undiagram.weight_folders import CLASSIFIER, DETECTOR, MARKERS, PARSER, SCORERS, Weights
 
 if TYPE_CHECKING:
     from undiagram.training.scenes import Scenes
@@ -134,6 +134,16 @@ def _parser(arguments: argparse.Namespace) -> None:
         print(f"undiagram: too few examples, so the shipped models stay for: {', '.join(untrained)}", file=sys.stderr)
 
 
+def _kinds(arguments: argparse.Namespace) -> None:
+    pack = _pack(arguments)
+    from undiagram.training.kinds.trainer import train_kinds
+    from undiagram.training.rendered.folder import samples_in
+
+    samples = samples_in(arguments.rendered)
+    with options.fixed_files(arguments.output / CLASSIFIER, arguments).rewritten("*.onnx"):
+        train_kinds(samples, pack, arguments.output, arguments.pictures, arguments.seed, cores())
+
+
 def add_arguments(train: argparse.ArgumentParser) -> None:
     steps = train.add_subparsers(required=True, metavar="WHAT")
 
@@ -153,6 +163,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     scorers = add_step("scorers", _scorers, "runs/weights", "fit the scorers of constituents to a trained detector")
     parser = add_step("parser", _parser, "runs/weights", "train the relationship models and the selectors")
     markers = add_step("markers", _markers, "runs/weights", "train the network that reads class and ER markers")
+    kinds = add_step("kinds", _kinds, "runs/weights", "train the classifier that tells a diagram's kind")
     qa_commands.add_training(
         add_step("qa", qa_commands.train_qa, "runs/weights", "train DQA-Net, or one of its baselines"),
         add_step("vqa", qa_commands.train_vqa, "runs/weights", "train the baseline that learns from the VQA data set"),
@@ -178,7 +189,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
         help="holds the renderers from npm (default: %(default)s)",
     )  # fmt: skip
     rendered.add_argument("--only", nargs="+", default=(), metavar="RENDERER", help="default: all that are installed")
-    for each in (diagrams, detector, scorers, parser):
+    for each in (diagrams, detector, scorers, parser, kinds):
         each.add_argument("--assets", metavar="FILE", help=f"to generate diagrams with (default: {_DEFAULT_PACK})")
         each.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     for each in (detector, parser):
@@ -204,6 +215,11 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
         "--rendered", type=Path, metavar="FOLDER", help="from undiagram train rendered, to learn from too"
     )
     markers.add_argument("--seed", type=int, default=0, help="default: %(default)s")
+    kinds.add_argument(
+        "--rendered", type=Path, default="runs/rendered", metavar="FOLDER",
+        help="from undiagram train rendered (default: %(default)s)",
+    )  # fmt: skip
+    kinds.add_argument("--pictures", type=positive, default=600, help="how many to parse (default: %(default)s)")
     scorers.add_argument("--scenes", type=positive, default=6000, help="default: %(default)s")
     parser.add_argument("--scenes", type=positive, help=f"how many to generate (default: {_PARSER_SCENES})")
     parser.add_argument(

@@ -1,16 +1,21 @@
-"""Hands a drawing to the reader of its kind."""
+"""Tells a drawing's kind, and hands it to the reader of that kind."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
+from undiagram.diagram.warning import ParseWarning
 from undiagram.kinds import state
+from undiagram.kinds.classifier.choice import choose
+from undiagram.kinds.classifier.drawings import chances_of
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.process import reader as process
 from undiagram.kinds.revision import as_kind
 from undiagram.kinds.schema import reader as schema
 from undiagram.kinds.sequence import reader as sequence
+from undiagram.weight_folders import Weights
 
 # A kind without a reader keeps the boxes and arrows of the evidence.
 _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
@@ -20,8 +25,32 @@ _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
     "sequence": sequence.read,
     "state": state.read,
 }
+_DOUBTFUL = "doubtful-kind"
+_READ_ANEW: tuple[Kind, ...] = ("sequence", "class", "er")  # their readers set the boxes and arrows aside
 
 
-def read(evidence: Evidence, kind: Kind | None = None) -> ParseGraph:
-    kind = kind or "flow"
+def _read_as(evidence: Evidence, kind: Kind) -> ParseGraph:
     return as_kind(_READERS[kind](evidence) if kind in _READERS else evidence.graph, kind)
+
+
+def _has_failed(graph: ParseGraph, evidence: Evidence) -> bool:
+    has_given_up = any(warning.code == _DOUBTFUL for warning in graph.warnings)
+    return has_given_up or (not graph.edges and len(evidence.graph.edges) > 1)
+
+
+def _doubted(graph: ParseGraph, rival: Kind) -> ParseGraph:
+    message = f"It was read as the kind {graph.kind}, but may be of the kind {rival}."
+    warning = ParseWarning(code=_DOUBTFUL, message=message, box=(0, 0, graph.canvas.width, graph.canvas.height))
+    return replace(graph, warnings=(*graph.warnings, warning))
+
+
+def read(evidence: Evidence, kind: Kind | None, weights: Weights) -> ParseGraph:
+    """Without a ``kind``, a reader that finds nothing overrules the classifier."""
+    if kind:
+        return _read_as(evidence, kind)
+    choice = choose(chances := chances_of(evidence, weights))
+    graph, rival = _read_as(evidence, choice.kind), choice.rival
+    if choice.kind in _READ_ANEW and _has_failed(graph, evidence):
+        second = choose({each: chance for each, chance in chances.items() if each not in _READ_ANEW})
+        graph, rival = _read_as(evidence, second.kind), choice.kind
+    return _doubted(graph, rival) if rival else graph

@@ -77,7 +77,7 @@ def find_symbols(evidence: Evidence) -> dict[FoundBlob, Symbol]:
             continue
         if any(geometry.share_inside(texts[number].box, blob.box) > 0.7 for number in index.near(blob.box, 0)):
             continue
-        symbol = _seen(evidence.pixels.frame.pixels, blob) if evidence.pixels else _stated(blob)
+        symbol = _seen(maps.pixels, blob) if (maps := evidence.drawing.maps) else _stated(blob)
         if symbol or (blob.kind == "shape" and blob.shape in FORMS):
             symbols[blob] = symbol or Symbol(blob.shape)
     return symbols

@@ -1,7 +1,7 @@
 """A hierarchy: each line without a head runs from the parent to the child."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from undiagram.geometry import Box
 from undiagram.linking.joining.nearby import components
 
 _T = TypeVar("_T", bound=Hashable)
+_FEWEST_NODES = 6
 _NEARLY_ALL = 0.95
 # The ways in which a tree grows, the commonest first, each with the share of its lines that must run that way.
 _DIRECTIONS = {(0, 1): 0.8, (1, 0): 0.8, (0, -1): _NEARLY_ALL, (-1, 0): _NEARLY_ALL}
@@ -37,6 +38,16 @@ def depths_from(root: _T, neighbours: dict[_T, list[_T]]) -> dict[_T, int]:
                 depths[there] = depths[here] + 1
                 queue.append(there)
     return depths
+
+
+def is_a_tree(links: Sequence[tuple[Hashable, Hashable, bool]]) -> bool:
+    """It is all joined up, it branches well, and no node has two arrows into it. The flags tell the arrows."""
+    neighbours = neighbours_in(pairs := [link[:2] for link in links])
+    leaves = sum(len(others) == 1 for others in neighbours.values())
+    parents = Counter(target for _, target, is_arrow in links if is_arrow)
+    is_joined_once = len(links) == len(neighbours) - 1 and len(components(neighbours, pairs)) == 1
+    is_bushy = len(neighbours) >= _FEWEST_NODES and leaves >= 0.4 * len(neighbours)
+    return is_joined_once and is_bushy and max(parents.values(), default=0) < 2
 
 
 def _middle(members: list[str], neighbours: dict[str, list[str]]) -> str:

@@ -1,6 +1,7 @@
 """Composes a scene from a seed, and turns it into degraded pixels with the truth moved to match."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -15,8 +16,10 @@ from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.generator.scene import Scene
 from undiagram.training.generator.theme import Theme
 
+Layout = Callable[[Scene], None]
+
 # layout: (weight, how often it takes a textbook's look); the kinds that real pictures fail on weigh more
-_LAYOUTS = {
+_LAYOUTS: dict[Layout, tuple[float, float]] = {
     graphs.grid: (19, 0.36),
     graphs.tree: (6, 0.35),
     hierarchies.hierarchy: (30, 0.1),
@@ -38,20 +41,22 @@ class Rendering:
     scene: Scene  # its truth is in the coordinates of the pixels
 
 
-def compose(assets: Assets, rng: RandomGenerator) -> tuple[Scene, Box]:
-    layout = rng.weighted(
+def compose(assets: Assets, rng: RandomGenerator, layout: Layout | None = None) -> tuple[Scene, Box]:
+    layout = layout or rng.weighted(
         {layout: weight for layout, (weight, _) in _LAYOUTS.items() if assets.has_pages or layout is not pages.page}
     )
-    scene = Scene(rng, assets, Theme(rng, illustrated=rng.chance(_LAYOUTS[layout][1])))
+    scene = Scene(rng, assets, Theme(rng, illustrated=rng.chance(_LAYOUTS[layout][1] if layout in _LAYOUTS else 0.3)))
     layout(scene)
+    if layout not in _LAYOUTS:  # it is no diagram, and gets none of a diagram's titles and legends
+        return scene, geometry.grown(scene.extent(), rng.uniform(2, 40))
     if scene.theme.illustrated and rng.chance(0.1):
         drawings.annotate_nodes(scene)
     return scene, decorations.decorate(scene)
 
 
-def generate(assets: Assets, seed: str) -> Rendering:
+def generate(assets: Assets, seed: str, layout: Layout | None = None) -> Rendering:
     rng = RandomGenerator(seed)
-    scene, page = compose(assets, rng)
+    scene, page = compose(assets, rng, layout)
     zoom = rng.scale(0.8, 1.3) if rng.chance(0.8) else rng.scale(0.6, 1.8)
     stretch = rng.scale(0.8, 1.25) if rng.chance(0.12) else 1
     skew = math.radians(rng.uniform(-1.5, 1.5)) if rng.chance(0.05) else 0

@@ -21,16 +21,26 @@ def _compressed(features: Tensor) -> Tensor:
     return features.sign() * (features.abs() + 1).log()
 
 
-class ScorerNetwork(nn.Module):
-    """Maps features of shape (N, F) to probabilities of shape (N, outputs)."""
+class Standardising(nn.Module):
+    """Knows the mean and the spread of each feature."""
 
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, sample: Tensor, outputs: int) -> None:
+    def __init__(self, sample: Tensor) -> None:
         super().__init__()
         self.register_buffer("mean", _compressed(sample).mean(0))
         self.register_buffer("spread", _compressed(sample).std(0, correction=0) + 0.05)
+
+    def standardised(self, features: Tensor) -> Tensor:
+        return ((_compressed(features) - self.mean) / self.spread).clamp(-6, 6)
+
+
+class ScorerNetwork(Standardising):
+    """Maps features of shape (N, F) to probabilities of shape (N, outputs)."""
+
+    def __init__(self, sample: Tensor, outputs: int) -> None:
+        super().__init__(sample)
         self.layers = nn.Sequential(
             nn.Linear(sample.shape[1], _WIDTH),
             nn.SiLU(),
@@ -38,9 +48,6 @@ class ScorerNetwork(nn.Module):
             nn.SiLU(),
             nn.Linear(_WIDTH, outputs),
         )
-
-    def standardised(self, features: Tensor) -> Tensor:
-        return ((_compressed(features) - self.mean) / self.spread).clamp(-6, 6)
 
     def forward(self, features: Tensor) -> Tensor:
         probabilities: Tensor = self.layers(self.standardised(features)).sigmoid()

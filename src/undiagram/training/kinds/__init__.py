@@ -1,0 +1,1 @@
+"""Trains the classifier that tells the kinds of diagram apart."""
