@@ -1,9 +1,9 @@
 """Warnings come first, and each has its likely fix."""
 
 import pytest
-from samples import links
+from samples import every_kind, links
 
-from review.page import FOX, RABBIT, food_web
+from review.page import FOX, RABBIT, document_of, food_web
 
 MISSED = [455, 393, 595, 407]  # the line from the rabbit to the fox, A8
 DOUBTED = [130, 254, 131, 340]  # the line from the grass to the grasshopper
@@ -78,6 +78,35 @@ def test_a_doubted_link_is_flipped_or_deleted_from_its_warning(desk, keys, left)
     desk.keys(keys)
     assert [link for link in links(desk.diagram) if {*link.split(" > ")} == {"Grass", "Grasshopper"}] == left
     assert codes(desk) == []
+
+
+@pytest.mark.parametrize(
+    ("box", "label"),
+    [
+        ([614.7, 359.3, 677.2, 421.6], "Link from Fox…"),  # a node
+        (MISSED, "Link Rabbit → Fox"),
+        ([480, 200, 500, 220], "Confirm the link"),  # a head
+    ],
+)
+def test_a_doubt_puts_a_link_in_hand_only_if_it_is_about_that_link(desk, box, label):
+    desk.show_web("A8", [("doubtful-link", box)])
+    assert desk.texts("#fix") == [label]
+    desk.keys("Delete")
+    assert len(desk.diagram.edges) == (7 if label == "Confirm the link" else 8)
+
+
+def test_a_doubted_leader_line_becomes_a_link(desk):
+    warning = {"code": "doubtful-link", "message": "?", "box": [175, 40, 325, 245]}
+    desk.show(document_of(every_kind()) | {"warnings": [warning]})
+    desk.keys("Enter")
+    assert ("leg > Frog" in links(desk.diagram), desk.node("leg").part_of) == (True, None)
+
+
+def test_a_new_link_runs_towards_a_stray_head_or_the_other_way_on_request(desk):
+    desk.show_web("A8", [("unexplained-ink", MISSED), ("lone-head", [450, 393, 465, 407])])
+    assert desk.texts("#fix") == ["Link Fox → Rabbit"]
+    desk.keys("Alt+f")
+    assert ("Rabbit > Fox" in links(desk.diagram), len(desk.diagram.edges), desk.steps) == (True, 9, 1)
 
 
 def test_an_edit_settles_the_warnings_that_it_answers_and_no_others(desk):

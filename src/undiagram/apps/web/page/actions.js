@@ -47,6 +47,11 @@ function fix(event) {
   else arm({ name: start, first, second }, event);
 }
 
+function fixReversed() {
+  const changed = likelyFix().diagram;
+  settle(linkEdits.flip(changed, linkEdits.newIn(changed, diagram())), "Linked the other way.");
+}
+
 // Goes on to the next warning, or else to the next link that is not confirmed.
 function confirm() {
   const link = linkInHand();
@@ -109,6 +114,7 @@ const ACTIONS = {
   "to-text": [() => is("link", "blob") && state.selected.texts.length, () => seek(state.selected.texts[0].id)],
   "to-link": [linkInHand, () => seek(linkInHand().key)],
   fix: [likelyFix, fix],
+  "fix-reversed": [() => likelyFix()?.isNewLink, fixReversed],
   dismiss: [() => is("warning"), () => settle(diagram(), "Dismissed.")],
 };
 
@@ -122,5 +128,6 @@ export function watchActions() {
   on("select", () => {
     for (const [id, [applies]] of Object.entries(ACTIONS)) enable(id, applies());
     byId("fix").textContent = likelyFix()?.label ?? "No likely fix";
+    for (const id of ["fix-reversed", "to-link"]) byId(id).hidden = !ACTIONS[id][0]();
   });
 }

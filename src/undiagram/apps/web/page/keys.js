@@ -20,7 +20,7 @@ const WITH_SHIFT = new Map(Object.entries({
   ArrowLeft: () => pan([PAN, 0]), ArrowRight: () => pan([-PAN, 0]), ArrowUp: () => pan([0, PAN]), ArrowDown: () => pan([0, -PAN]),
 }));
 const WITH_ALT = new Map(Object.entries({
-  f: doing("flip"), m: doing("merge"), l: arming("link"), n: arming("node"), g: arming("group"), 0: fit,
+  f: doing("flip", "fix-reversed"), m: doing("merge"), l: arming("link"), n: arming("node"), g: arming("group"), 0: fit,
   ArrowUp: doing("earlier"), ArrowDown: doing("later"),
 }));
 

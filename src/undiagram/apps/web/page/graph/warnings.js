@@ -1,18 +1,22 @@
 // What a warning is about, and whether an edit has settled it. A warning gives only a code and a box.
 import { bounds, contains, corners, distance, gapToLine, grown, least, middle } from "./geometry.js";
 import { nodeNear, usualReach } from "./nearest.js";
-import { letterHeight, links, part } from "./view.js";
+import { letterHeight, links, part, things } from "./view.js";
 
 export const diagonal = (box) => distance(box.slice(0, 2), box.slice(2));
 const isWithin = (box, outer) => corners(box).every((corner) => contains(outer, corner));
 const pairOf = (link) => `${link.source} ${link.target} ${link.heads}`;
 
-// The box may be that of the whole line, or a spot on it.
-export function doubtedLink(diagram, { code, box } = {}) {
-  if (code !== "doubtful-link") return undefined;
-  const misfit = ({ arrow: { path } }) => Math.max(...bounds(path).map((side, n) => Math.abs(side - box[n])));
-  const away = (link) => gapToLine(link.arrow.path, middle(box));
-  return least(links(diagram), misfit, letterHeight(diagram)) ?? least(links(diagram), away, diagonal(box) / 2 + letterHeight(diagram));
+const misfit = (a, b) => Math.max(...a.map((side, n) => Math.abs(side - b[n])));
+export const thingWithBox = (diagram, box) => least(things(diagram), (each) => misfit(each.box, box), letterHeight(diagram) / 4);
+export const lineWithBox = (diagram, lines, box) => least(lines, ({ arrow }) => misfit(bounds(arrow.path), box), letterHeight(diagram));
+
+// The box is that of the whole line, or a spot at its end. The same code can be about a node, or a link that was left out.
+export function doubtedLink(diagram, { code, box }) {
+  if (code !== "doubtful-link" || thingWithBox(diagram, box)) return undefined;
+  const away = ({ arrow: { path } }) => Math.min(...[path[0], path.at(-1)].map((tip) => distance(tip, middle(box))));
+  const isSpot = diagonal(box) <= 4 * letterHeight(diagram);
+  return lineWithBox(diagram, links(diagram), box) ?? (isSpot ? least(links(diagram), away, diagonal(box) / 2) : undefined);
 }
 
 export const withoutWarning = (diagram, warning) =>
@@ -37,10 +41,16 @@ function testsFor(before, after) {
     return key && (!ids.has(key) || made.some((link) => [link.source, link.target].includes(key)));
   }
 
+  function isDecided(warning) {
+    if (!altered.length && !made.length) return false;
+    const link = doubtedLink(before, warning);
+    return link ? altered.some(({ key }) => key === link.key) : isTraced(warning);
+  }
+
   const isTyped = ({ box }) => typed.some((text) => isWithin(box, grown(text.box, letterHeight(before))));
   return new Map(Object.entries({
     "unexplained-ink": isTraced, "loose-end": isTraced, "lone-head": isTraced, "unlinked-node": isLinkedOrGone,
-    "doubtful-link": (warning) => altered.length && altered.includes(doubtedLink(before, warning)),
+    "doubtful-link": isDecided,
     "unread-text": isTyped, "unknown-script": isTyped, "doubtful-kind": () => after.kind !== before.kind,
   }));
 }

@@ -22,7 +22,6 @@ function topics(item) {
     item.type === "blob" && !item.isGroup && (isSchema || item.rows.length) && "rows",
     item.type === "text" && subjects(diagram(), item.role) && "subject",
     item.type === "line" && !item.text && "loose-line",
-    item.warning?.code === "doubtful-link" && "doubt",
   ];
 }
 
