@@ -30,14 +30,15 @@ from undiagram.runtime.models import Model, onnxruntime
 from undiagram.training.quantising import build, rewrites, samples
 from undiagram.training.quantising.balancing import balance
 from undiagram.training.quantising.graph import Graph
-from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, SHIPPED, Weights
+from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, SHIPPED, Weights, original_ocr
 
+FLOAT_FINDER, FLOAT_RECOGNISER = original_ocr()
 WORDS = '"Read the order" -> "Check its address" -> "Ship 12 parcels"'
 
 
 def test_the_ocr_in_integers_is_smaller_and_finds_the_same_words():
     pixels, in_integers, in_floats = np.asarray(image(WORDS)), ocr.Ocr(), ocr.Ocr()
-    in_floats._finder, in_floats._recogniser = Model(ocr.FLOAT_FINDER), Model(ocr.FLOAT_RECOGNISER)
+    in_floats._finder, in_floats._recogniser = Model(FLOAT_FINDER), Model(FLOAT_RECOGNISER)
     in_floats._is_quick = False
 
     def read(engine):
@@ -48,14 +49,17 @@ def test_the_ocr_in_integers_is_smaller_and_finds_the_same_words():
     for ours, theirs in zip(read(in_integers), read(in_floats), strict=True):
         assert ours.score == pytest.approx(theirs.score, abs=0.04)
         assert ours.box == pytest.approx(theirs.box, abs=3)
-    for ours, theirs in ((FINDER, ocr.FLOAT_FINDER), (RECOGNISER, ocr.FLOAT_RECOGNISER)):
+    for ours, theirs in ((FINDER, FLOAT_FINDER), (RECOGNISER, FLOAT_RECOGNISER)):
         assert ours.stat().st_size < theirs.stat().st_size / 3
 
 
-@pytest.mark.parametrize(("make", "shipped"), [(build.build_finder, FINDER), (build.build_recogniser, RECOGNISER)])
-def test_the_shipped_ocr_is_what_the_build_makes(make, shipped, tmp_path):
+@pytest.mark.parametrize(
+    ("make", "source", "shipped"),
+    [(build.build_finder, FLOAT_FINDER, FINDER), (build.build_recogniser, FLOAT_RECOGNISER, RECOGNISER)],
+)
+def test_the_shipped_ocr_is_what_the_build_makes(make, source, shipped, tmp_path):
     """Nearly, since the ranges are measured in floats, on text that Pillow draws."""
-    make(tmp_path / "built.onnx")
+    make(source, tmp_path / "built.onnx")
     batch = ocr.as_input(cv2.resize(np.asarray(image('"Read the order" [shape=plain]')), (192, 64)))
     built, expected = Model(tmp_path / "built.onnx")(batch), Model(shipped)(batch)
     assert np.abs(built - expected).sum() < 0.15 * expected.sum()
@@ -79,20 +83,21 @@ def test_an_8_bit_copy_serves_only_the_detector_that_it_was_made_from(tmp_path):
     assert quickest_network(Weights(tmp_path)).path == tmp_path / DETECTOR_IN_INTEGERS
 
 
-def test_a_clean_picture_needs_none_of_scipys_slow_modules(tmp_path):
+def test_a_clean_picture_needs_no_slow_modules_and_no_rapidocr(tmp_path):
     (path := tmp_path / "words.png").write_bytes(png(WORDS))
     program = "import sys, undiagram; undiagram.parse(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, check=True).stdout
-    assert not {"scipy.optimize", "scipy.ndimage", "scipy.spatial", "scipy.special", "networkx"} & set(loaded.split())
+    slow = {"scipy.optimize", "scipy.ndimage", "scipy.spatial", "scipy.special", "networkx", "rapidocr"}
+    assert not slow.intersection(loaded.split())
 
 
 def test_balancing_and_exact_rewrites_leave_the_output_unchanged():
-    graph, batch = Graph(ocr.FLOAT_FINDER), ocr.as_input(samples.page(np.random.default_rng(1), 128))
+    graph, batch = Graph(FLOAT_FINDER), ocr.as_input(samples.page(np.random.default_rng(1), 128))
     for rewrite in (rewrites.enlarge_last, rewrites.means_as_pooling, rewrites.gates_in_one_step):
         rewrite(graph)
     balance(graph, [batch])
     session = onnxruntime.InferenceSession(graph.model().SerializeToString())
-    expected = Model(ocr.FLOAT_FINDER)(batch)
+    expected = Model(FLOAT_FINDER)(batch)
     assert expected.max() > 0.9
     assert np.allclose(session.run(None, {"x": batch})[0], expected, atol=0.005)
 
@@ -169,8 +174,8 @@ def test_a_gpu_that_is_missing_gets_one_line(monkeypatch, capsys):
     assert "onnxruntime-gpu" in message
 
 
-@pytest.mark.parametrize("has_gpu", [True, False])
-def test_the_networks_that_see_pixels_ask_for_the_gpu(has_gpu, monkeypatch):
+@pytest.mark.parametrize(("has_gpu", "has_rapidocr"), [(True, True), (True, False), (False, True)])
+def test_the_networks_that_see_pixels_ask_for_the_gpu(has_gpu, has_rapidocr, monkeypatch):
     """The stand-in computes on the CPU, and says what a session with or without a GPU would."""
     on_gpu = []
 
@@ -187,9 +192,11 @@ def test_the_networks_that_see_pixels_ask_for_the_gpu(has_gpu, monkeypatch):
         onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider", "CPUExecutionProvider"]
     )
     monkeypatch.setattr(pipeline, "_parser", pipeline._parser.__wrapped__)
+    if not has_rapidocr:
+        monkeypatch.setitem(sys.modules, "rapidocr", None)
     if has_gpu:
         assert len(undiagram.parse(png(WORDS), device="cuda").edges) == 2
-        assert sorted(on_gpu) == ["PP-OCRv6_det_small", "PP-OCRv6_rec_small", "detector"]
+        assert sorted(on_gpu) == ["PP-OCRv6_det_small", "PP-OCRv6_rec_small"] * has_rapidocr + ["detector"]
     else:
         with pytest.raises(undiagram.InputError, match="no usable GPU"):
             undiagram.parse(png(WORDS), device="cuda")

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -17,6 +18,14 @@ MARKERS = "markers.onnx"
 DETECTOR_IN_INTEGERS = "detector_8bit.onnx"
 CLASSIFIER = "kinds"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
+
+
+def original_ocr() -> tuple[Path, Path] | None:
+    """The text finder and the recogniser in floats, where a release of RapidOCR that has them is installed."""
+    if not (package := find_spec("rapidocr")) or not package.origin:
+        return None
+    finder, recogniser = (Path(package.origin).parent / f"models/PP-OCRv6_{job}_small.onnx" for job in ("det", "rec"))
+    return (finder, recogniser) if finder.exists() and recogniser.exists() else None
 
 
 def digest_of(path: Path) -> str:

@@ -1,11 +1,6 @@
-"""Finds and recognises lines of text with the PP-OCR models that RapidOCR ships, or our 8-bit copies of them.
-
-Their outputs are decoded here, since importing RapidOCR's own decoders takes longer than a parse.
-"""
+"""Finds and recognises lines of text with PP-OCR's models: our 8-bit copies, or on a GPU the originals."""
 
 from collections.abc import Iterator
-from importlib.resources import files
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -18,10 +13,8 @@ from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
 from undiagram.runtime.models import Model
-from undiagram.weight_folders import FINDER, RECOGNISER, Device
+from undiagram.weight_folders import FINDER, RECOGNISER, Device, original_ocr
 
-_MODELS = Path(str(files("rapidocr"))) / "models"
-FLOAT_FINDER, FLOAT_RECOGNISER = _MODELS / "PP-OCRv6_det_small.onnx", _MODELS / "PP-OCRv6_rec_small.onnx"
 _CROP_HEIGHT = 48
 _WIDEST_CROP = 3200
 _LONG_SIDES = (640, 1280)  # of the first look at a picture whose text has no known size
@@ -105,9 +98,11 @@ def _scale_for(pixels: Array, line_height: float) -> float:
 class Ocr:
     def __init__(self, device: Device = "cpu") -> None:
         fit_opencv()
-        self._finder = Model(FINDER if device == "cpu" else FLOAT_FINDER, device=device)
-        self._recogniser = Model(RECOGNISER if device == "cpu" else FLOAT_RECOGNISER, threads=1, device=device)
-        self._is_quick = device == "cpu"  # RapidOCR's own file takes only one height
+        originals = original_ocr() if device == "cuda" else None
+        finder, recogniser = originals or (FINDER, RECOGNISER)
+        device = device if originals else "cpu"  # CUDA lacks the 8-bit operations
+        self._finder, self._recogniser = Model(finder, device=device), Model(recogniser, threads=1, device=device)
+        self._is_quick = not originals  # the original takes only one height
         self._characters = ["", *self._recogniser.metadata["character"].splitlines(), " "]
 
     def find(self, pixels: Array) -> list[Array]:

@@ -10,7 +10,7 @@ from undiagram.diagram.kind import Kind
 from undiagram.documents import Found, diagrams_in
 from undiagram.selection import SelectorName
 from undiagram.sources.pages import Pages
-from undiagram.weight_folders import Weights
+from undiagram.weight_folders import FINDER, RECOGNISER, Weights, digest_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,9 +28,10 @@ class Settings:
 
     def digest(self) -> str:
         """Changes with the options, the weights and the release, but not with where any of them lies."""
-        from importlib.metadata import version  # slow to import
-
-        facts = vars(self) | {"weights": self.weights.parser_digest(), "ocr": version("rapidocr")}
+        facts = vars(self) | {
+            "weights": self.weights.parser_digest(),
+            "ocr": [digest_of(FINDER), digest_of(RECOGNISER)],
+        }
         if not self.kind:
             del facts["kind"]
         digest = hashlib.sha256(str({name: str(value) for name, value in facts.items()}).encode())

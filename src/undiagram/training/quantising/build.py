@@ -17,7 +17,7 @@ from undiagram.geometry import Array
 from undiagram.training.quantising import rewrites, samples
 from undiagram.training.quantising.balancing import balance
 from undiagram.training.quantising.graph import Graph
-from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, digest_of
+from undiagram.weight_folders import DETECTOR, DETECTOR_IN_INTEGERS, FINDER, RECOGNISER, digest_of, original_ocr
 
 _CREDIT = {"credit": "PP-OCRv6 small by the PaddlePaddle Authors (Apache-2.0), quantised to 8 bits for undiagram."}
 _IN_INTEGERS = ["Conv", "Relu", "Clip", "MaxPool", "Concat", "Add", "Mul", "Sigmoid", "Resize", "GlobalAveragePool"]
@@ -63,8 +63,8 @@ def _write(graph: Graph, batches: list[Array], end: onnx.NodeProto, path: Path, 
     )
 
 
-def build_finder(path: Path) -> None:
-    graph, rng = Graph(ocr.FLOAT_FINDER), np.random.default_rng(0)
+def build_finder(source: Path, path: Path) -> None:
+    graph, rng = Graph(source), np.random.default_rng(0)
     rewrites.enlarge_last(graph)
     _write(graph, [ocr.as_input(samples.page(rng)) for _ in range(10)], graph.of_type("DepthToSpace")[0], path, _CREDIT)
 
@@ -81,8 +81,8 @@ def _channel_scales(matrix: Array) -> list[dict[str, Any]]:
     return [{"axis": 1, "scale": np.array(scale), "zero_point": np.array(0, np.int8)} for scale in scales]
 
 
-def build_recogniser(path: Path) -> None:
-    graph, rng = Graph(ocr.FLOAT_RECOGNISER), np.random.default_rng(0)
+def build_recogniser(source: Path, path: Path) -> None:
+    graph, rng = Graph(source), np.random.default_rng(0)
     rewrites.any_height(graph)
     batches = [ocr.as_input(samples.line(rng, height)) for height in (32, 48) * 24]
     _write(graph, batches, graph.maker(graph.of_type("AveragePool")[0].input[0]), path, _CREDIT)
@@ -109,8 +109,9 @@ def main() -> None:
     if not folder.is_dir():
         parser.error(f"{folder}: no such folder")
     if arguments.networks == "ocr":
-        build_finder(folder / FINDER.name)
-        build_recogniser(folder / RECOGNISER.name)
+        finder, recogniser = original_ocr() or parser.error("this needs RapidOCR 3.10, from the extra train")
+        build_finder(finder, folder / FINDER.name)
+        build_recogniser(recogniser, folder / RECOGNISER.name)
     elif (folder / DETECTOR).is_file():
         build_detector(folder / DETECTOR, folder / DETECTOR_IN_INTEGERS)
     else:
