@@ -37,7 +37,7 @@ class Tiling:
             return network(pixels)
         context, side, cells = self.context // _UNIT, self.side // _UNIT, _UNIT // self.stride
         inked = inked_blocks(pixels, FAINT).reshape(height // _UNIT, _UNIT // BLOCK, width // _UNIT, -1).any((1, 3))
-        wanted = cv2.dilate(inked.view(np.uint8), np.ones((2 * context + 1,) * 2, np.uint8))
+        wanted = cv2.dilate(np.asarray(inked, np.uint8), np.ones((2 * context + 1,) * 2, np.uint8))
         output = np.zeros((self.channels, height // self.stride, width // self.stride), np.float32)
         for corner in map(np.array, itertools.product(*(range(0, extent, side) for extent in inked.shape))):
             if not wanted[_window(corner, corner + side)].any():

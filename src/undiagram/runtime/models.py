@@ -20,7 +20,7 @@ from undiagram.weight_folders import Device
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-import onnxruntime  # noqa: E402
+import onnxruntime as onnxruntime  # noqa: E402
 from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument  # noqa: E402
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"

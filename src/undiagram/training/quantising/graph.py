@@ -34,7 +34,8 @@ class Graph:
         return [node for node in self.nodes if node.op_type in types]
 
     def maker(self, name: str) -> NodeProto:
-        return next(node for node in self.nodes if name in node.output)
+        maker: NodeProto = next(node for node in self.nodes if name in node.output)
+        return maker
 
     def users(self, name: str) -> list[NodeProto]:
         return [node for node in self.nodes if name in node.input]

@@ -39,7 +39,7 @@ def page(rng: np.random.Generator, side: int = 320) -> Array:
         draw.line(rng.integers(0, side, 4).tolist(), ink, int(rng.integers(1, 3)))
         fill, colour = _colours(rng)
         place, font = rng.integers(0, side - 30, 2).tolist(), ImageFont.load_default(int(rng.choice([9, 11, 13, 22])))
-        text = "\n".join(_words(rng, rng.integers(1, 16)) for _ in range(rng.integers(1, 4)))
+        text = "\n".join(_words(rng, int(rng.integers(1, 16))) for _ in range(rng.integers(1, 4)))
         box = np.add(draw.textbbox(place, text, font), np.array([-1, -1, 1, 1]) * rng.integers(3, 16)).tolist()
         (draw.ellipse if rng.random() < 0.3 else draw.rectangle)(box, fill, ink)
         draw.text(place, text, colour, font)
@@ -49,7 +49,7 @@ def page(rng: np.random.Generator, side: int = 320) -> Array:
 def line(rng: np.random.Generator, height: int) -> Array:
     """A crop of a line of text."""
     (paper, ink), size = _colours(rng), int(rng.choice([10, 13, 18, 36]))
-    text, font = _words(rng, rng.integers(1, 24)), ImageFont.load_default(size)
+    text, font = _words(rng, int(rng.integers(1, 24))), ImageFont.load_default(size)
     picture = Image.new("RGB", (int(font.getlength(text)) + size, round(size * rng.uniform(1.1, 1.6))), paper)
     middle = picture.width / 2, picture.height / 2
     ImageDraw.Draw(picture).text(middle, text, ink, font, "mm", stroke_width=rng.choice([0, 0, size / 30]))
