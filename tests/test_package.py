@@ -22,4 +22,5 @@ def test_a_built_wheel_parses_away_from_the_checkout(tmp_path):
     )
     assert output.decode().strip() == f"{site / 'undiagram/__init__.py'} 1"
     assert (site / "undiagram/py.typed").exists()
-    assert {"mermaid.zip", "mermaid.LICENSE"} < {path.name for path in site.glob("undiagram/apps/web/page/vendor/*")}
+    vendored = {path.name for path in site.glob("undiagram/apps/web/page/vendor/*")}
+    assert vendored == {"mermaid.zip", "mermaid.LICENSE", "mermaid.THIRD_PARTY_NOTICES"}

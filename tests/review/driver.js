@@ -148,17 +148,19 @@ const actions = {
   },
   release: () => letThrough(),
 
-  // For each move, the seconds that the page's thread computes until it has drawn the next frame.
-  async workOfDrag(points) {
-    const work = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  // For each move, how many of the page's functions are called until it has drawn the next frame.
+  async callsOfDrag(points) {
     const totals = [];
-    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    await devtools.send("Profiler.enable");
+    await devtools.send("Profiler.startPreciseCoverage", { callCount: true });
     await actions.mouseDrag(points, async () => {
-      await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
-      totals.push(await work());
+      await page.evaluate("new Promise(requestAnimationFrame)");
+      const { result } = await devtools.send("Profiler.takePreciseCoverage");
+      const functions = result.filter(({ url }) => url.startsWith(address)).flatMap((script) => script.functions);
+      totals.push(functions.reduce((total, { ranges }) => total + ranges[0].count, 0));
     });
-    await devtools.send("Performance.disable");
-    return totals.slice(1).map((total, n) => total - totals[n]);
+    await devtools.send("Profiler.disable");
+    return totals.slice(1);
   },
   async axe() {
     if (!(await page.evaluate("Boolean(window.axe)"))) await page.evaluate(axe.source);

@@ -187,11 +187,19 @@ def test_nodes_of_one_name_can_be_told_apart(desk):
     assert desk.texts('[aria-label="Nodes"] span') == ["B [B0]", "B [B1]", "Unnamed [B2]"]
 
 
-def test_names_and_link_labels_are_on_the_picture_until_they_are_turned_off(desk):
-    desk.show(drawn("Ready >yes> Go"))
-    assert sorted(desk.texts("#labels text")) == ["Go", "Ready", "yes"]
+def test_names_and_link_labels_are_on_the_picture_until_they_are_turned_off(page):
+    page.show(drawn("Ready >yes> Go"))
+    assert sorted(page.texts("#labels text")) == ["Go", "Ready", "yes"]
     shown = []
     for _ in range(2):
-        desk.press("#names")
-        shown.append(desk.value("labels.getBoundingClientRect().width > 0"))
+        page.press("#names")
+        shown.append(page.value("labels.getBoundingClientRect().width > 0"))
     assert shown == [False, True]
+
+
+def test_the_legend_has_the_colour_of_every_mark(desk):
+    desk.show_web(warnings=[("unexplained-ink", [0, 0, 9, 9])])
+    colours = "(all) => [...document.querySelectorAll(all[0])].map((one) => getComputedStyle(one, all[1])[all[2]])"
+    marks = set(desk.do("call", colours, ["#marks :is(polygon, polyline)", None, "stroke"]))
+    legend = desk.do("call", colours, ["#legend li", "::before", "borderTopColor"])
+    assert len(marks) == 4 and marks < set(legend) and len(set(legend)) == len(legend)

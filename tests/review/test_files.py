@@ -1,9 +1,9 @@
 """What the page opens, keeps and exports."""
 
+import json
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-import pytest
 import requests
 from office_files import damaged, drawn_slides
 from samples import AWKWARD_LABELS, drawn, labelled_everywhere, links
@@ -31,34 +31,40 @@ def test_a_picture_is_parsed_with_progress_and_its_saved_graph_opens_with_it(des
     desk.open(EXAMPLE)
     desk.wait_for("Reading food-web.png", "#progress:not([hidden])")
     desk.do("release")
-    desk.wait_for("Read food-web.png. Links: ")
+    desk.wait_for("Read food-web.png. ")
     with requests.Session() as session:
         session.trust_env = False  # no proxy
         parsed = session.post(f"{address}api/v1/parse", data=EXAMPLE.read_bytes()).json()
     assert desk.diagram == dpg.from_document(parsed["diagram"], Diagram)
-    desk.choose(desk.texts("#list .link span")[0])
-    desk.keys("Alt+f")
+    desk.pick("#kind", "state")
     edited, (name, text) = desk.diagram, desk.download("dpg")
     (tmp_path / name).write_text(text, "utf-8")
-    for turns in ([[tmp_path / name, EXAMPLE]], [[tmp_path / name], [EXAMPLE]]):
-        desk.keep()
-        for paths in turns:
-            desk.open(*paths)
-            desk.wait_for("picture")
-        desk.do("until", "picture.querySelector('image') && progress.hidden")
-        assert (desk.diagram, len(desk.texts("#reviews option"))) == (edited, 1)
+    desk.keep()
+    desk.open(tmp_path / name)
+    desk.wait_for("To see its picture")
+    desk.open(tmp_path / name, EXAMPLE)
+    desk.wait_for("is here already")
+    assert (desk.diagram, len(desk.texts("#picture image")), len(desk.texts("#reviews option"))) == (edited, 1, 1)
 
 
-def test_reading_can_be_stopped(desk, tmp_path):
+def test_a_saved_graph_opens_on_the_picture_that_the_browser_keeps(page, tmp_path):
+    (path := tmp_path / "food-web (1).dpg.json").write_text(json.dumps(food_web(without="A8")))
+    page.show_web()
+    page.open(path)
+    page.wait_for("with the picture food-web.png")
+    assert (len(page.diagram.edges), len(page.texts("#picture image")), page.steps) == (8, 1, 1)
+
+
+def test_reading_shows_progress_and_can_be_stopped(page, tmp_path):
     (tmp_path / "a.dot").write_text("digraph { a -> b }")
-    desk.show_web()
-    desk.do("hold")
-    desk.open(tmp_path / "a.dot")
-    desk.wait_for("Reading a.dot", "#progress:not([hidden])")
-    desk.press("#stop")
-    desk.wait_for("Stopped")
-    desk.do("release")
-    assert len(desk.diagram.edges) == 9
+    page.show_web()
+    page.do("hold")
+    page.open(tmp_path / "a.dot")
+    page.wait_for("Reading a.dot", "#progress:not([hidden])")
+    page.press("#stop")
+    page.wait_for("Stopped")
+    page.do("release")
+    assert len(page.diagram.edges) == 9
 
 
 def test_slides_list_their_diagrams(page, tmp_path):
@@ -86,20 +92,22 @@ def test_a_pdf_lists_its_diagrams_and_damage_costs_only_its_page(desk, tmp_path)
     assert links(desk.diagram) == ["Cause > Effect"]
 
 
-@pytest.mark.parametrize("is_dropped", [True, False])
-def test_a_folder_opens_with_what_is_below_it(desk, tmp_path, is_dropped):
+def test_a_folder_opens_with_what_is_below_it_and_with_what_was_open_before(page, tmp_path):
     (tmp_path / "plans/old").mkdir(parents=True)
     (tmp_path / "plans/a.drawio").write_text(drawn("A > B").export("drawio"))
     (tmp_path / "plans/old/b.dot").write_text("digraph { c -> d }")
     for name in ("a.mmd", ".hidden.png", "notes.csv"):
         (tmp_path / "plans" / name).write_text("?")
-    desk.keep()
-    desk.do("drop", [tmp_path / "plans"]) if is_dropped else desk.open(tmp_path / "plans", button="#open-folder")
-    desk.wait_for("Read 2 diagrams")
-    assert desk.texts("#cards b") == ["a.drawio", "b.dot"]
-    desk.press("#forget-all")
-    desk.wait_for("Removed 2 diagrams")
-    assert desk.texts("#reviews option") == []
+    page.keep()
+    page.open(tmp_path / "plans/a.drawio")
+    page.wait_for("Read a.drawio")
+    folder = tmp_path / "plans"
+    page.do("drop", [folder]) if page.hand == "mouse" else page.open(folder, button="#open-folder")
+    page.wait_for("Read 2 diagrams")
+    assert page.texts("#cards b") == ["a.drawio", "b.dot"]
+    page.press("#forget-all")
+    page.wait_for("Removed 2 diagrams")
+    assert page.texts("#reviews option") == []
 
 
 def test_a_source_is_pasted_and_a_bad_file_leaves_it_alone(desk, tmp_path):
@@ -138,6 +146,9 @@ def test_a_review_stored_by_version_1_opens_with_its_history(page):
         page.press(button)
         seen.append(page.diagram)
     assert seen == [versions[n] for n in (2, 3, 2, 1, 0)]
+    page.choose("Rabbit → Fox")
+    page.press("#flip")
+    assert "Fox > Rabbit" in links(page.diagram)
 
 
 def test_a_reload_loses_no_edit_and_a_slow_store_closes_nothing(desk, tmp_path):

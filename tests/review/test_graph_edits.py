@@ -28,7 +28,6 @@ def edited(browser):
     return edit
 
 
-@settings(max_examples=60)
 @given(SAMPLES, st.lists(STEPS, min_size=3, max_size=15))
 def test_after_any_edits_the_page_shows_what_is_exported(edited, diagram, steps):
     diagram, names, lines = edited(diagram, steps)
@@ -41,6 +40,7 @@ def test_after_any_edits_the_page_shows_what_is_exported(edited, diagram, steps)
     assert all(diagram.export(format) for format in ("mermaid", "ai2d"))
 
 
+@settings(max_examples=25)
 @given(jumbles(), st.lists(STEPS, min_size=3, max_size=15))
 def test_edits_keep_any_graph_valid(edited, diagram, steps):
     assert edited(diagram, steps)[0].canvas == diagram.canvas

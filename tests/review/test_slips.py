@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from samples import drawn, links
 
-from review.page import FOX, OWL, RABBIT
+from review.page import FOX, OWL, RABBIT, Page
 
 
 def test_confirm_can_be_pressed_too_often(page):
@@ -22,6 +22,15 @@ def test_confirm_can_be_pressed_too_often(page):
     after = page.diagram
     assert [edge.confidence for edge in after.edges] == [1] * 9
     assert (after.constituents, after.warnings, page.steps) == (before.constituents, (), 9)
+
+
+@pytest.mark.parametrize("hand", ["mouse", "touch"])
+def test_dismiss_does_not_come_under_a_pointer_that_rests_on_the_fix(browser, hand):
+    page = Page(browser, hand)
+    page.show_web("A8", [("unlinked-node", [76, 159, 188, 244]), ("of-a-later-release", [0, 0, 9, 9])])
+    spots = [page.do("spot", button) for button in ("#fix", "#dismiss")]
+    page.press("#dismiss")
+    assert [page.do("spot", button) for button in ("#fix", "#dismiss")] == spots
 
 
 def test_a_second_delete_deletes_nothing(desk):

@@ -29,14 +29,22 @@ function cardFor(key) {
   return cards.get(value);
 }
 
-const openedWith = (keys, [time] = []) => keys.filter((key) => key[0] === time);
+// Files that were opened together share the time in their keys, but one that was here already keeps its old key.
+let lastOpened = new Map();
+export const noteOpened = (reviewsByKey) => (lastOpened = reviewsByKey);
+
+function openedWith(keys, shown) {
+  const isAmongLast = (key) => lastOpened.size > 1 && lastOpened.has(`${key}`);
+  return keys.filter(isAmongLast(shown) ? isAmongLast : (key) => key[0] === shown?.[0]).sort((a, b) => inOrder(a[1], b[1]));
+}
+
 const newestFirst = async () => (await store.keys()).sort((a, b) => b[0] - a[0] || inOrder(a[1], b[1]));
 
 export async function drawLibrary() {
   const keys = await newestFirst();
   const choices = keys.map((key) => ({ key: JSON.stringify(key), title: `${key[1]}, ${new Date(key[0]).toLocaleString()}` }));
   offer(byId("reviews"), choices, JSON.stringify(state.key));
-  const [row, wanted] = [byId("cards"), openedWith(keys, state.key ?? undefined).map(cardFor)];
+  const [row, wanted] = [byId("cards"), openedWith(keys, state.key).map(cardFor)];
   for (const card of [...row.children]) if (!wanted.includes(card)) card.remove();
   wanted.forEach((card, n) => row.children[n] === card || row.insertBefore(card, row.children[n] ?? null)); // moving one would blur it
   byId("together").hidden = wanted.length < 2;

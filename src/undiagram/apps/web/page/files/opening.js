@@ -5,7 +5,7 @@ import { emptiness } from "../graph/items.js";
 import { state } from "../state.js";
 import { diagramFiles, transferred } from "./folders.js";
 import { keepParsed, keepSaved } from "./keeping.js";
-import { drawLibrary, openStored } from "./library.js";
+import { drawLibrary, noteOpened, openStored } from "./library.js";
 import { tagged } from "./names.js";
 import { withProgress } from "./progress.js";
 import { isSameKey } from "./store.js";
@@ -52,7 +52,7 @@ async function read(files, start, tell, signal) {
     tell(doing, n / files.length);
     try {
       for await (const review of reviewsIn(time, each, signal)) {
-        kept.set(`${review.key}`, review);
+        noteOpened(kept.set(`${review.key}`, review));
         await (kept.size === 1 || isSameKey(review.key, state.key) ? present(review.key, start) : drawLibrary());
         tell(`${doing}: ${counted(kept.size, "diagram")} so far`, n / files.length);
       }
