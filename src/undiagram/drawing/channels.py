@@ -24,7 +24,7 @@ NAMES = (
     "shape", "picture", "outline", "container", "shaft", "arrow_ink", "text_line", "text_block",
     # Points: a peak at each. A tail is any end of a line that has no head.
     "head", "tail", "bend", "corner_top_left", "corner_top_right", "corner_bottom_right", "corner_bottom_left",
-    # Defined only on a shaft. Several orientations can hold at once, where lines cross.
+    # Defined only on a shaft. Several orientations can hold at once, where lines cross or bend.
     "leader", "dashed", *(f"orientation_{n}_of_{ORIENTATION_COUNT}" for n in range(ORIENTATION_COUNT)),
     "centre",  # how near a cell lies to the middle of its blob
     "flow_x", "flow_y",  # unit vector from tail to head, on a shaft

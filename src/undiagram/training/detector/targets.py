@@ -75,6 +75,14 @@ class _Painter:
     def _raise_to(self, rows: Array, columns: Array, channel: int | slice, values: Array) -> None:
         self.maps[rows, columns, channel] = np.maximum(self.maps[rows, columns, channel], values)
 
+    def _orient(self, rows: Array, columns: Array, tangents: Array, index: Array) -> None:
+        """A cell at a corner gets the orientations of both arms, so that a route can turn there."""
+        apart = np.sin(np.arctan2(tangents[:, 1], tangents[:, 0])[:, None] - _BIN_ANGLES)
+        fits = np.exp(-((apart / 0.36) ** 2)).astype(np.float32)[index]
+        first = np.ravel_multi_index((rows, columns, channels.ORIENTATIONS.start), self.maps.shape)
+        places = first[:, None] + np.arange(channels.ORIENTATION_COUNT)
+        np.maximum.at(self.maps.reshape(-1), places.ravel(), fits.ravel())
+
     def _peak(self, channel: int, point: Array, sigma: float = _PEAK_SIGMA, outward: Array | None = None) -> None:
         x, y = point / STRIDE - 0.5
         rows = np.arange(max(0, round(y) - 4), min(self._rows, round(y) + 5))[:, None]
@@ -133,10 +141,8 @@ class _Painter:
         self.maps[rows, columns, channels.LEADER] = arrow.leader
         self.maps[rows, columns, channels.DASHED] = arrow.dashed
         self.maps[rows, columns, channels.FLOW] = tangents[index] * (int(arrow.heads[1]) - int(arrow.heads[0]))
-        apart = np.sin(np.arctan2(tangents[:, 1], tangents[:, 0])[:, None] - _BIN_ANGLES)
-        self._raise_to(
-            rows, columns, channels.ORIENTATIONS, np.exp(-((apart / 0.36) ** 2))[index] * (closeness > 0.15)[:, None]
-        )
+        is_close = closeness > 0.15
+        self._orient(rows[is_close], columns[is_close], tangents, index[is_close])
         cv2.polylines(
             self._covers[channels.ARROW_INK], [_fixed(arrow.path)], False, 255, max(2, round(arrow.width)), shift=2
         )

@@ -135,7 +135,9 @@ class _Hierarchy:
 
     def draw(self) -> None:
         rng = self._rng
-        tree = self._subtree(0, rng.choice((1, 2, 2, 3, 3)), rng.randint(5, 14 + 10 * (self._lists == 1) if self._axis else 20))
+        tree = self._subtree(
+            0, rng.choice((1, 2, 2, 3, 3)), rng.randint(5, 14 + 10 * (self._lists == 1) if self._axis else 20)
+        )
         root, side = tree.plan.place(np.zeros(2)), rng.weighted({1: 7, -1: 1})
         half = len(tree.children) // 2 if self._axis == 0 and rng.chance(0.3) else 0
         if tree.is_list:
