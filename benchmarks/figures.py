@@ -14,6 +14,7 @@ from itertools import product
 from pathlib import Path
 
 SETS = ("flowcharts", "architecture", "science")
+OTHER_SETS = ("trees", "models", "processes", "sequences", "schemas", "sketches", "others")
 SMOL, SIGLIP = "HuggingFaceTB/SmolVLM-256M-Instruct", "google/siglip-base-patch16-224"
 IMAGES = " ".join(f"{{bench}}/{name}/images" for name in SETS)
 SCIENCE_QUESTIONS = "undiagram eval qa {ai2d} --split all --parses pixels --images {bench}/science/images"
@@ -25,7 +26,9 @@ def parsed(name, selector="astar"):
 
 
 def accuracy():
-    for selector, name in product(("astar", "dsdp", "greedy"), SETS):
+    yield from map(parsed, SETS + OTHER_SETS)
+    yield "{here}/thirds.py {bench} {out}/astar"
+    for selector, name in product(("dsdp", "greedy"), SETS):
         yield parsed(name, selector)
         yield f"{{bench}}/score.py {{bench}}/{name} {{out}}/{selector}/{name}"
     yield "{here}/link_errors.py {bench} {out}/astar"
