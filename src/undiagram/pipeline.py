@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 
+from undiagram.checking.traced import checked
 from undiagram.detection.detector import Detector
 from undiagram.detection.frame import Frame
 from undiagram.diagram.kind import Kind
@@ -19,7 +20,7 @@ from undiagram.runtime.models import Models
 from undiagram.selection import DEFAULT_SELECTOR, SelectorName
 from undiagram.selection.assembly import Assembly
 from undiagram.selection.selectors import select
-from undiagram.weight_folders import PARSER, SCORERS, Weights
+from undiagram.weight_folders import PARSER, SCORERS, WARNINGS, Weights
 
 
 class Parser:
@@ -29,6 +30,7 @@ class Parser:
         self.detector = Detector(weights, self.constituent_scorer)
         self.scorer = Models(*weights.folders(PARSER))
         self.markers = MarkerModel(weights.markers)
+        self._doubts = Models(*weights.folders(WARNINGS))
 
     def _detect(self, picture: Picture) -> tuple[Pixels, Drawing, Constituents]:
         with self.detector.start(picture) as detection:
@@ -43,14 +45,16 @@ class Parser:
 
     def evidence(self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR) -> Evidence:
         pixels, drawing, constituents = self._detect(picture)
-        found, chosen = select(propose(constituents, self.scorer), selector, self.scorer)
-        return Evidence(drawing, found, chosen, partial(Assembly, picture, pixels.frame), pixels)
+        found, chosen = select(proposal := propose(constituents, self.scorer), selector, self.scorer)
+        return Evidence(drawing, found, chosen, partial(Assembly, picture, pixels.frame), pixels, proposal)
 
     def parse(
         self, picture: Picture, selector: SelectorName = DEFAULT_SELECTOR, kind: Kind | None = None
     ) -> ParseGraph:
         view = self.detector.straight_view(picture)
-        return view.restored(dispatch.read(self.evidence(view, selector), kind, self._weights))
+        evidence = self.evidence(view, selector)
+        graph = dispatch.read(evidence, kind, self._weights)
+        return view.restored(checked(graph, evidence, self._doubts))
 
 
 @lru_cache(maxsize=2)

@@ -10,6 +10,7 @@ import shapely
 
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
+from undiagram.checking.stated import checked
 from undiagram.diagram.constituents import Canvas
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
@@ -79,6 +80,6 @@ def parse_drawing(drawing: Drawing, kind: Kind | None = None, weights: Weights |
     canvas = Canvas(width=drawing.size[0], height=drawing.size[1], color=joined.page.background)
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
     evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
-    graph = dispatch.read(evidence, kind, weights or Weights())
+    graph = checked(dispatch.read(evidence, kind, weights or Weights()), joined)
     has_messages = graph.kind == "sequence" and all(warning.code != "doubtful-kind" for warning in graph.warnings)
     return Result(graph, is_exact and not has_messages, has_messages or _explains_the_page(drawing, joined))

@@ -16,8 +16,9 @@ FINDER, RECOGNISER = SHIPPED / "ocr_det_8bit.onnx", SHIPPED / "recogniser.onnx"
 DETECTOR, SCORERS, PARSER = "detector.onnx", "scorers", "parser"
 MARKERS = "markers.onnx"
 DETECTOR_IN_INTEGERS = "detector_8bit.onnx"
-CLASSIFIER = "kinds"
+CLASSIFIER, WARNINGS = "kinds", "warnings"
 ANSWERING, READER, DQA, DQA_IMAGE = "answering", "reader.onnx", "dqa.onnx", "dqa-image.onnx"
+_USED_BY_A_PARSE = (SCORERS, PARSER, CLASSIFIER, WARNINGS)
 
 
 def original_ocr() -> tuple[Path, Path] | None:
@@ -48,7 +49,7 @@ class Weights:
 
     @property
     def files(self) -> list[Path]:
-        patterns = (DETECTOR, MARKERS, *(f"{part}/*.onnx" for part in (SCORERS, PARSER, CLASSIFIER, ANSWERING)))
+        patterns = (DETECTOR, MARKERS, *(f"{part}/*.onnx" for part in (*_USED_BY_A_PARSE, ANSWERING)))
         return sorted(path for pattern in patterns for path in self.folder.glob(pattern))
 
     @property
@@ -64,7 +65,7 @@ class Weights:
 
     def parser_digest(self) -> str:
         """Changes with any model that a parse uses."""
-        folders = (folder for part in (SCORERS, PARSER, CLASSIFIER) for folder in reversed(self.folders(part)))
+        folders = (folder for part in _USED_BY_A_PARSE for folder in reversed(self.folders(part)))
         models = {(path.parent.name, path.name): path for folder in folders for path in folder.glob("[!.]*.onnx")}
         digest = hashlib.sha256(self.detector.read_bytes())
         digest.update(self.markers.read_bytes())

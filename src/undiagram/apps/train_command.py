@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from undiagram.apps import options, qa_commands
 from undiagram.apps.options import positive
 from undiagram.runtime.cores import cores
-from undiagram.weight_folders import CLASSIFIER, DETECTOR, MARKERS, PARSER, SCORERS, Weights
+from undiagram.weight_folders import CLASSIFIER, DETECTOR, MARKERS, PARSER, SCORERS, WARNINGS, Weights
 
 if TYPE_CHECKING:
     from undiagram.training.scenes import Scenes
@@ -112,6 +112,11 @@ def _markers(arguments: argparse.Namespace) -> None:
         train_markers(rendered, arguments.output, arguments.count, arguments.seed)
 
 
+def _tell_untrained(untrained: list[str]) -> None:
+    if untrained:
+        print(f"undiagram: too few examples, so the shipped models stay for: {', '.join(untrained)}", file=sys.stderr)
+
+
 def _parser(arguments: argparse.Namespace) -> None:
     from undiagram.evaluation.dataset import annotated_samples
     from undiagram.training.parser.examples import annotated_examples, scene_examples
@@ -130,8 +135,17 @@ def _parser(arguments: argparse.Namespace) -> None:
     plan = Plan(_LSTM_WIDTHS[arguments.preset], arguments.sequences, arguments.seed)
     with options.fixed_files(arguments.output / PARSER, arguments).rewritten("*.onnx"):
         untrained = train_parser(sources, arguments.output, plan, cores())
-    if untrained:
-        print(f"undiagram: too few examples, so the shipped models stay for: {', '.join(untrained)}", file=sys.stderr)
+    _tell_untrained(untrained)
+
+
+def _warnings(arguments: argparse.Namespace) -> None:
+    scenes = _scenes(arguments, True)
+    assert scenes
+    from undiagram.training.doubts.trainer import train_doubts
+
+    with options.fixed_files(arguments.output / WARNINGS, arguments).rewritten("*.onnx"):
+        untrained = train_doubts(scenes, arguments.output, arguments.scenes, arguments.seed, cores())
+    _tell_untrained(untrained)
 
 
 def _kinds(arguments: argparse.Namespace) -> None:
@@ -164,6 +178,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     parser = add_step("parser", _parser, "runs/weights", "train the relationship models and the selectors")
     markers = add_step("markers", _markers, "runs/weights", "train the network that reads class and ER markers")
     kinds = add_step("kinds", _kinds, "runs/weights", "train the classifier that tells a diagram's kind")
+    warnings = add_step("warnings", _warnings, "runs/weights", "fit the models that decide when to warn")
     qa_commands.add_training(
         add_step("qa", qa_commands.train_qa, "runs/weights", "train DQA-Net, or one of its baselines"),
         add_step("vqa", qa_commands.train_vqa, "runs/weights", "train the baseline that learns from the VQA data set"),
@@ -189,7 +204,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
         help="holds the renderers from npm (default: %(default)s)",
     )  # fmt: skip
     rendered.add_argument("--only", nargs="+", default=(), metavar="RENDERER", help="default: all that are installed")
-    for each in (diagrams, detector, scorers, parser, kinds):
+    for each in (diagrams, detector, scorers, parser, kinds, warnings):
         each.add_argument("--assets", metavar="FILE", help=f"to generate diagrams with (default: {_DEFAULT_PACK})")
         each.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     for each in (detector, parser):
@@ -201,7 +216,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     detector.add_argument(
         "--steps", type=positive, help=f"in all (default: {_DETECTOR_STEPS}, or {_FINE_TUNING_STEPS} with DATA)"
     )
-    for each in (detector, scorers, parser):
+    for each in (detector, scorers, parser, warnings):
         # Left unset, so that a command without it still resumes its own earlier files.
         each.add_argument(
             "--rendered", type=Path, default=argparse.SUPPRESS, metavar="FOLDER",
@@ -221,6 +236,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     kinds.add_argument("--pictures", type=positive, default=600, help="how many to parse (default: %(default)s)")
     scorers.add_argument("--scenes", type=positive, default=6000, help="default: %(default)s")
+    warnings.add_argument("--scenes", type=positive, default=600, help="default: %(default)s")
     parser.add_argument("--scenes", type=positive, help=f"how many to generate (default: {_PARSER_SCENES})")
     parser.add_argument(
         "--proposals", choices=options.PROPOSAL_SOURCES, default="pixels",

@@ -15,6 +15,7 @@ from undiagram.geometry import Array
 from undiagram.linking.constituents import Found
 from undiagram.picture import Picture
 from undiagram.relations.candidates import Candidate
+from undiagram.relations.proposal import Proposal
 from undiagram.selection.graph_builder import GraphBuilder
 
 _USUAL_LINE_HEIGHT = 15.0
@@ -39,6 +40,7 @@ class Evidence:
     chosen: list[Candidate]
     build: Callable[[list[Found], list[Candidate]], GraphBuilder]
     pixels: Pixels | None = None  # none for a vector file
+    proposal: Proposal | None = None  # all that the selector chose from; none for a vector file
 
     @property
     def graph(self) -> ParseGraph:

@@ -12,7 +12,7 @@ from undiagram.drawing.parts import FoundBlob, FoundText, Object, Stroke
 from undiagram.linking.joining import backgrounds, heads, pieces, repeats, things
 from undiagram.linking.joining.axes import mark_axes
 from undiagram.linking.joining.compartments import merge_compartments
-from undiagram.linking.joining.ends import Ends
+from undiagram.linking.joining.ends import Ends, StrokeEnd
 from undiagram.linking.joining.filled_lines import read_filled_lines
 from undiagram.linking.joining.junctions import dissolve_junction_dots, find_junctions
 from undiagram.linking.joining.loops import close_loops
@@ -48,6 +48,7 @@ class Joined:
     homes: dict[FoundText, FoundBlob]
     containers: set[FoundBlob]
     loose: list[Stroke]  # connectors that made no link
+    ends: dict[Stroke, list[StrokeEnd]]  # of each connector
 
 
 def _is_plausible(link: Link, page: Page, ends: Ends) -> bool:
@@ -114,4 +115,4 @@ def join(drawing: Drawing) -> Joined:
     links = [link for link in links if _is_plausible(link, page, ends)]
     used = {stroke for link in links for stroke in link.strokes}
     loose = [stroke for stroke in ends.of if stroke not in used and stroke.length > page.em]
-    return Joined(page, links, ends.homes, _containers(page, ends, links), loose)
+    return Joined(page, links, ends.homes, _containers(page, ends, links), loose, ends.of)

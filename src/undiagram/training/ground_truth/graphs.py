@@ -31,7 +31,12 @@ def _pairs(points: Array) -> tuple[tuple[float, float], ...]:
 def _joins(arrow: TrueArrow, ids: dict[object, str]) -> Iterator[Relationship]:
     if not (arrow.source and arrow.target):
         return
-    source, target = (ids[thing.blob or thing.text] for thing in (arrow.source, arrow.target))
+    start, stop = (thing.blob or thing.text for thing in (arrow.source, arrow.target))
+    if arrow.leader:  # it runs from a text, also where that is in a box
+        start, stop = arrow.source.text, arrow.target.blob
+    if start not in ids or stop not in ids:
+        return
+    source, target = ids[start], ids[stop]
     pairs = [(source, target)] * (arrow.leader or arrow.heads != (True, False))
     pairs += [(target, source)] * (arrow.heads[0] and not arrow.leader)
     kind = Kind.POINTER if arrow.leader else Kind.LINK

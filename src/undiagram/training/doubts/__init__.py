@@ -1,0 +1,1 @@
+"""Trains the models that decide when to warn."""
