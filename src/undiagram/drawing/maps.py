@@ -11,6 +11,7 @@ from undiagram.geometry import AROUND, Array, Box
 
 _MOST_PEAKS = 2000
 _CELLS_PER_PEAK = 300  # where that allows more
+_EARLIER_NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 0], [0, 0, 0]], np.uint8)  # of equal cells, the first is the peak
 
 
 def cell_centres(rows: Array, columns: Array) -> Array:
@@ -75,7 +76,8 @@ class Maps:
 
     def peaks(self, values: Array, least: float) -> tuple[Array, Array]:
         """The points and heights of a map's local maxima, highest first."""
-        rows, columns = np.nonzero((values > least) & (values >= cv2.dilate(values, np.ones((3, 3), np.uint8))))
+        is_top = (values > least) & (values >= cv2.dilate(values, np.ones((3, 3), np.uint8)))
+        rows, columns = np.nonzero(is_top & (cv2.dilate(is_top.view(np.uint8), _EARLIER_NEIGHBOURS) == 0))
         order = np.argsort(-values[rows, columns], kind="stable")[: max(_MOST_PEAKS, values.size // _CELLS_PER_PEAK)]
         rows, columns = rows[order], columns[order]
         around = cell_centres(rows, columns)[:, None] + AROUND * STRIDE
@@ -87,6 +89,12 @@ class Maps:
         """The darkest colour near each cell, from 0 to 1: the ink of a thin line."""
         eroded = cv2.erode(self.pixels, np.ones((5, 5), np.uint8))
         return eroded[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE].astype(np.float32) / 255
+
+    @cached_property
+    def strokes(self) -> Array:
+        """The probability of a line in each cell. From close by, a long connector and a container's side look alike."""
+        strokes: Array = np.minimum(self.values[channels.SHAFT] + self.values[channels.CONTAINER], 1)
+        return strokes
 
     @cached_property
     def covered(self) -> Array:

@@ -10,6 +10,7 @@ from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.geometry import Array
 from undiagram.linking.constituents import End, FoundArrow, FoundHead
 from undiagram.linking.tracing.line_style import measure_strokes
+from undiagram.linking.tracing.net_features import net_features
 from undiagram.linking.tracing.route_features import route_features
 from undiagram.linking.tracing.routes import Route
 from undiagram.runtime.features import FeatureMatrix, prefixed
@@ -76,7 +77,8 @@ def find_arrows(
     order = np.argsort(-alone, kind="stable")[: (alone > _LEAST_ALONE).sum()]
     if not (arrows := [routes[index].arrow for index in order]):
         return []
-    scores = scorer("arrow", features.rows(order) | _competition_features(maps, arrows, alone[order]), arrows)[:, 0]
+    context = _competition_features(maps, arrows, alone[order]) | net_features(arrows, alone[order])
+    scores = scorer("arrow", features.rows(order) | context, arrows)[:, 0]
     kept: list[FoundArrow] = []
     for index in np.argsort(-scores, kind="stable")[: (scores > _LEAST_SCORE).sum()]:
         arrow = arrows[index]

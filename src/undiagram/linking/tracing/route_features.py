@@ -57,7 +57,7 @@ class _Paths:
         return difference
 
 
-def _along(maps: Maps, routes: list[Route]) -> FeatureMatrix:
+def _along(maps: Maps, routes: list[Route], strokes: Array, borders: Array) -> FeatureMatrix:
     paths = _Paths([route.arrow.path for route in routes])
     points, steps, middle = paths.points, paths.steps, paths.is_middle
     rows, columns = maps.cells(points)
@@ -75,6 +75,8 @@ def _along(maps: Maps, routes: list[Route]) -> FeatureMatrix:
     aligned = seen[channels.ORIENTATIONS.start + bins % channels.ORIENTATION_COUNT, steps]
     flow, outward = ((seen[channel].T * tangents).sum(1) for channel in (channels.FLOW, channels.OUTWARD))
     gaps, under_text = np.maximum(0.5 - nearby_shaft, 0), seen[channels.TEXT_BLOCK] * middle
+    breaks = np.maximum(0.5 - strokes[rows, columns], 0) * (1 - seen[channels.TEXT_BLOCK])
+    is_on_border = (borders[rows, columns] < 1.5) & middle
     costs = np.array([route.cost for route in routes])
     lengths = paths.sum(geometry.lengths(points - points[steps - 1]) * (paths.before > 0))
     first_outward, last_outward = np.array([[end.outward for end in r.arrow.ends] for r in routes]).swapaxes(0, 1)
@@ -95,6 +97,10 @@ def _along(maps: Maps, routes: list[Route]) -> FeatureMatrix:
         "nearby_shaft_min": paths.min(nearby_shaft),
         "gaps_sum": paths.sum(gaps),
         "gaps_outside_text_sum": paths.sum(gaps * (1 - seen[channels.TEXT_BLOCK])),
+        "stroke_mean": paths.mean(strokes[rows, columns]),
+        "stroke_breaks_sum": paths.sum(breaks),
+        "stroke_breaks_max": paths.max(breaks),
+        "on_container_border_sum": paths.sum(is_on_border),
         "aligned_mean": paths.mean(aligned),
         "aligned_min": paths.min(aligned),
         "misaligned_sum": paths.sum(np.maximum(0.5 - aligned, 0)),
@@ -142,7 +148,10 @@ def _at_ends(maps: Maps, ends: list[End], blobs: list[FoundBlob], texts: list[Fo
 
 
 def route_features(maps: Maps, routes: list[Route], blobs: list[FoundBlob], texts: list[FoundText]) -> FeatureMatrix:
-    along = [_along(maps, routes[start : start + _ROUTES_AT_ONCE]) for start in range(0, len(routes), _ROUTES_AT_ONCE)]
+    strokes = cv2.dilate(maps.strokes, np.ones((3, 3), np.uint8))
+    borders = _clearance(maps, [blob.outline for blob in blobs if blob.kind == "container"])
+    batches = (routes[start : start + _ROUTES_AT_ONCE] for start in range(0, len(routes), _ROUTES_AT_ONCE))
+    along = [_along(maps, batch, strokes, borders) for batch in batches]
     at_ends = _at_ends(maps, [end for route in routes for end in route.arrow.ends], blobs, texts)
     starts, stops = ({name: column[first::2] for name, column in at_ends.items()} for first in (0, 1))
     return FeatureMatrix.stacked(along) | FeatureMatrix.from_columns(

@@ -16,8 +16,12 @@ from undiagram.linking.tracing.line_ends import STRONG_PEAK, find_ends
 from undiagram.linking.tracing.shaft_graph import ShaftGraph, build_graph
 
 _NEAR_COST, _COSTLIEST_ROUTE = 12.0, 40.0
+_END_COST = -2.5  # times the logarithm of its score
+_STRONG_END_COST = _END_COST * np.log(STRONG_PEAK)
 _SMALL_COMPONENT = 15_000  # states; one search of it all costs less than several short ones
 _PARTNERS = {True: 4, False: 2}  # per end: of the other kind, of its own kind
+_MOST_BRANCHES = 12  # further partners, which a line reaches with hardly a doubt
+_CLEAR_COST, _CLEAR_COST_PER_PIXEL = 2.5, 0.015
 _SEARCHES_AT_ONCE = 8
 _MOST_VISITS = 5_000_000  # per component; in a larger one, the weaker ends get only straight routes
 
@@ -43,7 +47,8 @@ class _Component:
         self._arrivals = np.searchsorted(nodes, graph.arrivals[stops])
         self._points = np.array([ends[stop].point for stop in stops])
         self._is_head = np.array([ends[stop].is_head for stop in stops])
-        self._end_costs = -2.5 * np.log([ends[stop].score for stop in stops])
+        self._outwards = np.array([ends[stop].outward for stop in stops])
+        self._end_costs = _END_COST * np.log([ends[stop].score for stop in stops])
 
     def _partners(self, start: End, distances: Array) -> tuple[Array, float]:
         """The best stops, and the cost within which a better one would have to lie."""
@@ -52,7 +57,13 @@ class _Component:
         ranked = ranked[geometry.lengths(self._points[ranked] - start.point) > 5]
         differs = self._is_head[ranked] != start.is_head
         best = np.concatenate([ranked[differs == kind][:count] for kind, count in _PARTNERS.items()])
-        return best, ranks[best].max() if len(best) == sum(_PARTNERS.values()) else np.inf
+        needed = ranks[best].max() if len(best) == sum(_PARTNERS.values()) else np.inf
+        # On a trunk the nearest ends are siblings, which face the same way, and the parent may be far off.
+        is_sibling = ~differs & (self._outwards[ranked] @ start.outward > 0.7)
+        spans = np.abs(self._points[ranked] - start.point).sum(1)
+        is_clear = distances[ranked] < _CLEAR_COST + _CLEAR_COST_PER_PIXEL * spans
+        branches = ranked[is_clear & ~is_sibling & (self._end_costs[ranked] < _STRONG_END_COST)]
+        return np.union1d(best, np.append(branches[:_MOST_BRANCHES], ranked[~is_sibling][:1])), needed
 
     def _route(self, start: int, choice: int, cost: float, previous: Array) -> Route:
         stop, trail = self._stops[choice], [previous[self._arrivals[choice]]]

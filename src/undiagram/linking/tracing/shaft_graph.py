@@ -15,6 +15,7 @@ from undiagram.drawing.channels import STRIDE
 from undiagram.drawing.maps import Maps, cell_centres
 from undiagram.geometry import Array
 from undiagram.linking.constituents import End
+from undiagram.linking.tracing.strokes import connector_strokes
 
 _QUARTER = np.array([(1, 0), (2, 1), (1, 1), (1, 2)])
 _STEPS = np.vstack([_QUARTER, _QUARTER[:, ::-1] * (-1, 1), -_QUARTER, _QUARTER[:, ::-1] * (1, -1)])
@@ -40,7 +41,7 @@ class ShaftGraph:
 class _States:
     def __init__(self, maps: Maps, ends: list[End]) -> None:
         self._maps = maps
-        shaft = maps.values[channels.SHAFT]
+        shaft = self._lines = connector_strokes(maps)
         at_end = np.zeros(shaft.shape, bool)
         at_end[maps.cells(np.array([end.point for end in ends])[:, None] + _AROUND)] = True
         rows, columns = np.nonzero((shaft > 0.07) | at_end)
@@ -75,7 +76,7 @@ class _States:
 
     def jumps(self) -> _Edges:
         """Straight over a gap in the line, cheaply where text fills it and never through a shape."""
-        maps, shaft = self._maps, self._maps.values[channels.SHAFT]
+        maps, shaft = self._maps, self._lines
         ahead = shaft[maps.cells(self.points + _STEPS[self.heading] * STRIDE)]
         start = np.flatnonzero((self._shaft > 0.25) & (self._aligned > 0.5) & (ahead <= 0.25))
         heading = self.heading[start, None]
