@@ -34,13 +34,13 @@ _MOST_OCR_THREADS = 7
 _TILING = Tiling(channels.COUNT, channels.STRIDE, most_at_once=5_000_000, context=160)
 
 
-def quickest_network(weights: Weights) -> Model:
+def quickest_network(weights: Weights, threads: int = 0) -> Model:
     """On a CPU, an 8-bit copy of the detector, if one was made from this very file."""
     paths = (folder / DETECTOR_IN_INTEGERS for folder in (weights.folder, SHIPPED) if weights.device == "cpu")
-    for copy in (Model(path) for path in paths if path.exists()):
+    for copy in (Model(path, threads) for path in paths if path.exists()):
         if copy.metadata.get("source") == digest_of(weights.detector):
             return copy
-    return Model(weights.detector, device=weights.device)
+    return Model(weights.detector, threads, weights.device)
 
 
 def predict_maps(network: Model, pixels: Array) -> Maps:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from undiagram.detection.detector import drawing_of, predict_maps
+from undiagram.detection.detector import drawing_of, predict_maps, quickest_network
 from undiagram.detection.frame import on_light_background
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.evaluation.dataset import Sample
@@ -37,7 +37,7 @@ def _simulated(graph: ParseGraph, seed: str) -> Example:
 
 @cache
 def _loaded(weights: Weights) -> tuple[Model, Models]:
-    return Model(weights.detector, threads=1), Models(*weights.folders(SCORERS))
+    return quickest_network(weights, threads=1), Models(*weights.folders(SCORERS))
 
 
 def scene_examples(scenes: Scenes, weights: Weights, seed: str) -> list[Example]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from undiagram.detection.detector import drawing_of, predict_maps
+from undiagram.detection.detector import drawing_of, predict_maps, quickest_network
 from undiagram.detection.frame import on_light_background
 from undiagram.geometry import Array
 from undiagram.linking.linker import link
@@ -25,7 +25,7 @@ from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.scenes import MOST_PARSED_PIXELS, Scenes
 from undiagram.training.scorers.matcher import Matcher, simulated_lines
 from undiagram.training.scorers.network import write_scorer
-from undiagram.weight_folders import DETECTOR, SCORERS
+from undiagram.weight_folders import SCORERS, Weights
 
 _ROUND_ENDS = (0.02, 0.06, 0.2, 1.0)  # as shares of all scenes
 _ROUNDS_REMEMBERED = 2
@@ -44,7 +44,7 @@ class _RecordingScorer:
 
 @cache
 def _loaded(folder: Path, round_number: int) -> tuple[Model, Models]:
-    return Model(folder / DETECTOR, threads=1), Models(folder / SCORERS)
+    return quickest_network(Weights(folder), threads=1), Models(folder / SCORERS)
 
 
 def _collect(scenes: Scenes, folder: Path, round_number: int, seed: str) -> list[FeatureSet]:
