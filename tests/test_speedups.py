@@ -25,6 +25,7 @@ from undiagram.detection.detector import predict_maps, quickest_network
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.drawing import channels
 from undiagram.linking.tracing import routes
+from undiagram.medians import median
 from undiagram.runtime.cores import shared_with
 from undiagram.runtime.models import Model, onnxruntime
 from undiagram.training.quantising import build, rewrites, samples
@@ -118,6 +119,17 @@ BOXES = st.tuples(*[st.integers(0, 20)] * 4)
 @given(st.lists(BOXES, max_size=12), BOXES, st.integers(0, 3))
 def test_a_few_boxes_are_searched_as_many_are(boxes, box, reach):
     assert BoxIndex(boxes).near(box, reach) == BoxIndex(boxes + [(99, 99, 99, 99)] * 100).near(box, reach)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 255)] * 3), min_size=1, max_size=9))
+def test_the_quick_median_is_numpys(colours):
+    values = np.array(colours, np.uint8)
+    assert (median(values) == np.median(values, axis=0)).all()
+
+
+@given(st.integers(-9, 30), st.integers(-9, 30), BOXES)
+def test_one_point_is_as_far_from_a_box_as_it_is_among_many(x, y, box):
+    assert geometry.box_distance(x, y, box) == pytest.approx(geometry.box_distances(np.array([[x, y]]), box)[0])
 
 
 @pytest.mark.parametrize("dpi", [60, 96, 200, 500])

@@ -75,8 +75,14 @@ def box_gap(a: Box, b: Box) -> float:
     return math.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0))
 
 
+def box_distance(x: float, y: float, box: Box) -> float:
+    """Distance from a point to the box's border: positive outside, negative inside."""
+    aside, below = max(box[0] - x, x - box[2]), max(box[1] - y, y - box[3])
+    return math.hypot(aside, below) if aside > 0 and below > 0 else max(aside, below)
+
+
 def box_distances(points: Array, box: Box) -> Array:
-    """Distance from each point to the box's border: positive outside, negative inside."""
+    """The same for each point."""
     beyond = np.maximum(box[:2] - points, points - box[2:])
     distances: Array = lengths(np.maximum(beyond, 0)) + np.minimum(np.maximum(beyond[..., 0], beyond[..., 1]), 0)
     return distances
@@ -104,7 +110,8 @@ def bearing(direction: Array) -> int:
 
 
 def normals(path: Array) -> Array:
-    return perpendicular(unit(np.gradient(path, axis=0)))
+    steps = np.concatenate([path[1:2] - path[:1], (path[2:] - path[:-2]) / 2, path[-1:] - path[-2:-1]])
+    return perpendicular(unit(steps))
 
 
 def distances_along(path: Array) -> Array:

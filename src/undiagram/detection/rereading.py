@@ -11,6 +11,7 @@ import numpy as np
 from undiagram import geometry
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
+from undiagram.medians import median
 
 Recogniser = Callable[[Array, Array], TextLine]  # takes pixels and a quad in them
 
@@ -55,10 +56,12 @@ def _cut_out(pixels: Array, line: TextLine) -> tuple[Array, Array]:
 
 def _crossing(ink: Array) -> Array:
     """The ink of straight lines that run right through the text."""
+    crossing = np.zeros(ink.shape, bool)
     if ink.any(1).sum() < len(_RULERS[0]):
-        return np.zeros(ink.shape, bool)
-    opened = (cv2.morphologyEx(ink, cv2.MORPH_OPEN, ruler, borderValue=0) for ruler in _RULERS)
-    crossing: Array = np.any(list(opened), axis=0)
+        return crossing
+    for ruler in _RULERS:
+        if (fits := cv2.erode(ink, ruler, borderValue=0)).any():
+            crossing |= cv2.dilate(fits, ruler, borderValue=0) > 0
     return crossing
 
 
@@ -77,8 +80,8 @@ def _letters(text: str) -> str:
 def _without_lines(pixels: Array, line: TextLine, recognise: Recogniser) -> TextLine:
     cutout, quad = _cut_out(pixels, line)
     inside = (slice(_AROUND, -_AROUND),) * 2
-    background = np.median(cutout[inside][::4, ::4], axis=(0, 1))
-    contrast = np.abs(cutout - background).max(2)
+    background = median(cutout[inside][::4, ::4].reshape(-1, 3))
+    contrast = np.max([np.abs(plane - level) for plane, level in zip(cv2.split(cutout), background, strict=True)], 0)
     ink = (contrast > max(_LEAST_CONTRAST, 0.3 * contrast[inside].max())).view(np.uint8)
 
     def without(stray: Array) -> TextLine | None:

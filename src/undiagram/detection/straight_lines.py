@@ -13,6 +13,7 @@ import numpy as np
 from undiagram.drawing.parts import Stroke
 from undiagram.drawing.straight import MOST_SLANT, MOST_SLOPE, StraightLines
 from undiagram.geometry import Array, Box
+from undiagram.medians import median
 
 _SHORTEST = 18  # pixels of a frame, where a line of text is about 15 high
 _LONGEST_DASH = 22
@@ -43,14 +44,17 @@ def _runs(is_on: Array) -> Array:
 
 def _fitted(xs: Array, ys: Array) -> tuple[float, float] | None:
     """The slope and intercept of a nearly level line through most of the pixels."""
-    near, reach = np.ones(len(xs), bool), max(_MOST_BEND, 0.7 * len(xs) / np.ptp(xs))
+    if np.ptp(ys) <= 1:  # as most are
+        return 0.0, ys.mean()
+    span = np.ptp(xs)
+    near, reach = np.ones(len(xs), bool), max(_MOST_BEND, 0.7 * len(xs) / span)
     for _ in range(2):
         x, y = xs[near].mean(), ys[near].mean()
         slope = ((xs[near] - x) @ (ys[near] - y)) / max(((xs[near] - x) ** 2).sum(), 1)
         near = np.abs(ys - y - slope * (xs - x)) <= reach
         if near.mean() < 0.5:
             return None
-    if abs(slope) * np.ptp(xs) < _MOST_BEND:  # no more than a head or a corner adds
+    if abs(slope) * span < _MOST_BEND:  # no more than a head or a corner adds
         return 0.0, y
     return (slope, y - slope * x) if abs(slope) < MOST_SLANT else None
 
@@ -65,16 +69,17 @@ def _pieces(runs: Array) -> list[Array]:
 def _lines_along(xs: Array, ys: Array, grey: Array, ridge: Array, step: Array) -> Iterator[Stroke]:
     rows = np.clip(np.round(ys).astype(int) + np.arange(-2, 3)[:, None], 0, len(grey) - 1)
     ink, edge = ridge[rows, xs].sum(0), step[rows, xs].max(0)
-    is_edge = np.median(edge) > 1.5 * ink.mean()
+    is_edge = median(edge) > 1.5 * ink.mean()
     if is_edge:
-        is_on, width = edge > 0.5 * np.median(edge), 0.0
+        is_on, width = edge > 0.5 * median(edge), 0.0
     else:
-        is_on = ink > 0.55 * np.median(cv2.dilate(ink.astype(np.float32), np.ones((_WIDEST_DASH_GAP + 1, 1), np.uint8)))
+        bridged = cv2.dilate(ink[None].astype(np.float32), np.ones((1, _WIDEST_DASH_GAP + 1), np.uint8))[0]
+        is_on = ink > 0.55 * median(bridged)
         if not is_on.any():
             return
-        darkest, contrast = grey[rows[1:4], xs].min(0), np.median(ridge[rows, xs].max(0)[is_on])
-        width = float(np.median(ink[is_on]) / contrast)
-        is_on |= darkest <= np.median(darkest[is_on]) + 0.1 * contrast  # at a crossing or in a head it is no ridge
+        darkest, contrast = grey[rows[1:4], xs].min(0), median(ridge[rows, xs].max(0)[is_on])
+        width = float(median(ink[is_on]) / contrast)
+        is_on |= darkest <= median(darkest[is_on]) + 0.1 * contrast  # at a crossing or in a head it is no ridge
     for runs in _pieces(_runs(is_on)) if is_on.any() else ():
         first, last, lengths = runs[0, 0], runs[-1, 1] - 1, runs[:, 1] - runs[:, 0]
         if last - first >= _SHORTEST:
@@ -93,7 +98,7 @@ def _horizontal(grey: Array, is_text: Array) -> Iterator[Stroke]:
     is_line = _crests(np.maximum(blurred_ridge, blurred_step // 2 + blurred_step // 4)) & ~is_letter
     _, labels, stats, _ = cv2.connectedComponentsWithStats(is_line.view(np.uint8))
     is_long = stats[:, cv2.CC_STAT_WIDTH] > _SHORTEST
-    ys, xs = np.nonzero(is_line)
+    ys, xs = np.divmod(np.flatnonzero(is_line), is_line.shape[1])  # several times as quick as nonzero
     owners = labels[ys, xs]
     kept = np.flatnonzero(is_long[owners])
     kept = kept[np.argsort(owners[kept], kind="stable")]

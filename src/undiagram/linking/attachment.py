@@ -1,8 +1,10 @@
 """Which blob or text each end of an arrow points at."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -40,8 +42,9 @@ def _remoteness(thing: Object, distances: list[float]) -> float:
 
 def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> Features:
     far = arrow.ends[end is arrow.ends[0]]
-    to_middle, across = geometry.centre(thing.box) - end.point, geometry.perpendicular(end.outward)
-    sideways = (thing.outline - end.point) @ across
+    (x, y), (out_x, out_y) = end.point.tolist(), end.outward.tolist()
+    to_x, to_y = (thing.box[0] + thing.box[2]) / 2 - x, (thing.box[1] + thing.box[3]) / 2 - y
+    ahead, sideways = to_x * out_x + to_y * out_y, ((thing.outline - end.point) @ (-out_y, out_x)).tolist()
     along_path = geometry.box_distances(arrow.path, thing.box)
     return {
         "end_is_head": end.is_head,
@@ -51,17 +54,17 @@ def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> Features:
         "arrow_leader": arrow.leader,
         "arrow_width": arrow.width,
         "arrow_length": arrow.length,
-        "outward_along_an_axis": np.abs(end.outward).max(),
-        "outward_y": end.outward[1],
+        "outward_along_an_axis": max(abs(out_x), abs(out_y)),
+        "outward_y": out_y,
         **object_features(thing),
-        "cosine_to_middle": geometry.unit(to_middle) @ end.outward,
-        "middle_ahead": to_middle @ end.outward,
-        "middle_aside": abs(to_middle @ across),
-        "ray_misses_by": max(sideways.min(), -sideways.max()),
-        "box_distance": geometry.box_distances(end.point, thing.box),
+        "cosine_to_middle": ahead / max(math.hypot(to_x, to_y), 1e-6),
+        "middle_ahead": ahead,
+        "middle_aside": abs(to_y * out_x - to_x * out_y),
+        "ray_misses_by": max(min(sideways), -max(sideways)),
+        "box_distance": geometry.box_distance(x, y, thing.box),
         "far_end_distance": outline_distances(thing, far.point[None])[0],
-        "share_of_path_inside": (along_path < 0).mean(),
-        "mean_path_distance": np.maximum(along_path, 0).mean(),
+        "share_of_path_inside": np.count_nonzero(along_path < 0) / len(along_path),
+        "mean_path_distance": np.maximum(along_path, 0).sum() / len(along_path),
     }
 
 
@@ -69,13 +72,18 @@ def attach_ends(constituents: Constituents, names: Names, scorer: Scorer) -> Att
     """For each end of each arrow, what it may point at, best first."""
     objects: list[Object] = [*constituents.blobs, *constituents.texts]
     nearby = BoxIndex([thing.box for thing in objects])
+
+    @cache  # rival arrows share their ends
+    def distances_from(end: End) -> dict[Object, list[float]]:
+        ray, near = end.point + _ALONG_RAY * end.outward, nearby.near(geometry.spot(end.point), _REACH)
+        return {objects[index]: outline_distances(objects[index], ray) for index in near}
+
     subjects, rows = [], []
     for arrow in constituents.arrows:
         for end in arrow.ends:
-            near = [objects[index] for index in nearby.near(geometry.spot(end.point), _REACH)]
-            distances = {thing: outline_distances(thing, end.point + _ALONG_RAY * end.outward) for thing in near}
-            remoteness = {thing: _remoteness(thing, distances[thing]) for thing in near}
-            near.sort(key=remoteness.__getitem__)
+            distances = distances_from(end)
+            remoteness = {thing: _remoteness(thing, each) for thing, each in distances.items()}
+            near = sorted(distances, key=remoteness.__getitem__)
             for rank, thing in enumerate(near[:_OBJECTS_PER_END]):
                 subjects.append((arrow, end, thing))
                 rows.append({

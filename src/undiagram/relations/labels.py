@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -9,8 +11,7 @@ from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.drawing import channels
-from undiagram.drawing.parts import FoundBlob, FoundText
-from undiagram.geometry import Array
+from undiagram.drawing.parts import FoundBlob, FoundText, Object
 from undiagram.linking.constituents import Constituents
 from undiagram.linking.pair_features import (
     blob_features,
@@ -25,41 +26,36 @@ from undiagram.runtime.scorer import Scorer
 _REACH = 70
 _BLOBS_PER_TEXT = 6
 _SIDES = ("inside", "left", "above", "right", "below")
+_ONE_HOT = np.eye(len(_SIDES)).tolist()
+_SHARES = np.linspace(0, 1, 10)[:, None]
+_FURTHEST_END = 60
 
 
 def _side(text: FoundText, blob: FoundBlob) -> int:
     """Where the text lies, as an index into ``_SIDES``."""
     if geometry.share_inside(text.box, blob.box) > 0.7:
         return 0
-    return 1 + int(
-        np.argmax(
-            [blob.box[0] - text.box[2], blob.box[1] - text.box[3], text.box[0] - blob.box[2], text.box[1] - blob.box[3]]
-        )
-    )
+    gaps = [blob.box[0] - text.box[2], blob.box[1] - text.box[3], text.box[0] - blob.box[2], text.box[1] - blob.box[3]]
+    return 1 + gaps.index(max(gaps))
 
 
 def _remoteness(text: FoundText, blob: FoundBlob) -> float:
     return geometry.box_gap(text.box, blob.box) + math.sqrt(geometry.area(blob.box)) / 50
 
 
-def _pair_features(constituents: Constituents, text: FoundText, blob: FoundBlob, tips: Array) -> Features:
-    middle, (width, height) = geometry.centre(text.box), geometry.size(blob.box)
-    offset = middle - geometry.centre(blob.box)
-    rim = np.vstack(
-        [
-            middle,
-            geometry.corners(text.box),
-            (geometry.corners(text.box) + np.roll(geometry.corners(text.box), 1, 0)) / 2,
-        ]
-    )
-    distances = outline_distances(blob, rim)
-    between = constituents.areas_at(np.linspace(middle, np.clip(middle, blob.box[:2], blob.box[2:]), 10))
+def _pair_features(constituents: Constituents, text: FoundText, blob: FoundBlob) -> Features:
+    (x0, y0, x1, y1), (width, height) = text.box, geometry.size(blob.box)
+    middle = x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    offset = x - (blob.box[0] + blob.box[2]) / 2, y - (blob.box[1] + blob.box[3]) / 2
+    distances = outline_distances(blob, np.array(list(product((x, x0, x1), (y, y0, y1)))))
+    to_blob = min(max(x, blob.box[0]), blob.box[2]) - x, min(max(y, blob.box[1]), blob.box[3]) - y
+    between = constituents.areas_at(middle + _SHARES * to_blob)
     return {
         **prefixed("text", text_features(text)),
         "line_count": len(text.lines),
         "character_count": len(text.text),
         **blob_features(blob),
-        **named("lies_{}", _SIDES, np.eye(len(_SIDES))[_side(text, blob)].tolist()),
+        **named("lies_{}", _SIDES, _ONE_HOT[_side(text, blob)]),
         **named("shift_{}", BOX_SIDES, np.subtract(text.box, blob.box).tolist()),
         "distance_x": abs(offset[0]),
         "distance_y": abs(offset[1]),
@@ -75,14 +71,19 @@ def _pair_features(constituents: Constituents, text: FoundText, blob: FoundBlob,
         "outline_between_max": between[channels.OUTLINE].max(),
         "shape_under_text": between[channels.SHAPE, 0],
         "picture_under_text": between[channels.PICTURE, 0],
-        "arrow_end_to_text": np.abs(geometry.box_distances(tips, text.box)).min(initial=60),
-        "arrow_end_to_blob": np.abs(geometry.box_distances(tips, blob.box)).min(initial=60),
     }
 
 
 def label_candidates(constituents: Constituents, scorer: Scorer) -> list[Candidate]:
     blobs, nearby = constituents.blobs, BoxIndex([blob.box for blob in constituents.blobs])
-    tips = np.reshape([end.point for arrow in constituents.arrows if arrow.score > 0.5 for end in arrow.ends], (-1, 2))
+    tips = [end.point.tolist() for arrow in constituents.arrows if arrow.score > 0.5 for end in arrow.ends]
+    nearby_tips = BoxIndex([(x, y, x, y) for x, y in tips])
+
+    @cache
+    def to_arrow_end(thing: Object) -> float:
+        near = (tips[index] for index in nearby_tips.near(thing.box, _FURTHEST_END))
+        return min([_FURTHEST_END, *(abs(geometry.box_distance(x, y, thing.box)) for x, y in near)])
+
     pairs, rows = [], []
     for text in constituents.texts:
         near = sorted(
@@ -91,7 +92,8 @@ def label_candidates(constituents: Constituents, scorer: Scorer) -> list[Candida
         for rank, blob in enumerate(near[:_BLOBS_PER_TEXT]):
             pairs.append((text, blob))
             order = {"rank": rank, "further_than_nearest": _remoteness(text, blob) - _remoteness(text, near[0])}
-            rows.append(_pair_features(constituents, text, blob, tips) | order)
+            ends = {"arrow_end_to_text": to_arrow_end(text), "arrow_end_to_blob": to_arrow_end(blob)}
+            rows.append(_pair_features(constituents, text, blob) | ends | order)
     if not pairs:
         return []
     groupings: dict[str, Sequence[Hashable]] = {

@@ -174,9 +174,10 @@ def _reduced(image: Image.Image) -> NDArray[np.uint8]:
     windows = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
     is_deep = image.mode.startswith(("I", "F"))
     highest = max(float(np.nan_to_num(np.asarray(image.crop(window))).max()) for window in windows) if is_deep else 255
-    strips = []
+    mode, strips = "RGBA" if image.has_transparency_data else "RGB", []
     for strip in map(image.crop, windows):
         if is_deep:
             strip = Image.fromarray(_as_bytes(np.asarray(strip), highest))
-        strips.append(np.asarray(strip.convert("RGBA" if image.has_transparency_data else "RGB").reduce(factor)))
+        strip = strip if strip.mode == mode else strip.convert(mode)  # each of these steps makes a copy
+        strips.append(np.asarray(strip.reduce(factor) if factor > 1 else strip))
     return np.vstack(strips)
