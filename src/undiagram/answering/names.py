@@ -12,6 +12,7 @@ from undiagram.words import MATCH_THRESHOLD, normalised, ocr_folded, phrase, sim
 
 _LETTER = re.compile(r"\W*(?:(?:letter|label|stage|step|part|point|phase|number|at)\s+)*\W*(\w{1,2})[^\w+#]*", re.I)
 _LONGEST_MENTION = 48  # tokens
+_ARTICLES = ("a", "an", "the")
 _MARGIN = 0.05
 
 
@@ -98,5 +99,6 @@ class Names:
         edits = process.cdist(list(runs.values()), keys, scorer=OSA.distance, dtype=np.int16)
         gains = np.where(edits <= lengths // 5, lengths - 2.5 * edits, 0)
         for (start, end), gain, best in zip(runs, gains.max(axis=1), gains.argmax(axis=1), strict=True):
-            if gain > 0:
+            # "Can a" is no slip for "Canvas".
+            if gain > 0 and (words[end - 1] not in _ARTICLES or runs[start, end] == keys[best]):
                 yield float(gain), Mention(start, end, names[best])

@@ -4,60 +4,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from undiagram.answering.exact import results, schemas, steps
+from undiagram.answering.exact import places, results, schemas, steps
+from undiagram.answering.exact.comparisons import compared
+from undiagram.answering.exact.outages import effects, failed_in
 from undiagram.answering.exact.phrases import NAMES, RELATION, PhraseReader
 from undiagram.answering.exact.results import Reading
 from undiagram.answering.exact.routes import reached, route_in, through
 from undiagram.answering.exact.selections import Depth, Selector
-from undiagram.answering.exact.sets import Selection, difference, union
+from undiagram.answering.exact.sets import Selection, intersection
+from undiagram.answering.exact.term_rewrites import plain_terms
 from undiagram.answering.exact.terms import Terms, taken_out
-from undiagram.answering.exact.wordings import plain_terms
 from undiagram.answering.knowledge import Knowledge
 from undiagram.answering.operations.findings import joined
 from undiagram.answering.questions.forms import Form
 
 _DEPTHS: dict[str, Depth] = {"direct": 1, "deep": "deep", "indirect": "indirect"}
 _N = r"(#\d+)"
-# The ways to say that something has failed, or is to be avoided.
-_FAILED = (
-    rf"if ({NAMES}) (?:to )?(?:fail|break|not work)",
-    rf"(?:if|by|after) fail (?:to )?({NAMES})",
-    rf"(?:not |if |by )?without (?:through |to )?({NAMES})",
-    rf"if (?:none|not through|not link) ({NAMES})",
-    rf"(?:to|by|after) ({NAMES}) fail",
-    rf"(?<=break )fail ({NAMES})",
-    rf"(?<=break )({NAMES}) fail",
-    rf"fail ({NAMES})(?= break)",
-    rf"({NAMES}) fail(?= break)",
-    rf"(?<=fail )to ({NAMES})",
-    rf"(?:(?<=reach #\d )|(?<=to #\d ))not (?:through|link) ({NAMES})",
-)
-
-
-def _effects(reader: PhraseReader, text: str) -> Selection | None:
-    """What breaks, or goes on working, without something. Lesser effects on populations are not read here."""
-    selector = reader.selector
-    lost, kept = ("starve|not survive|fail", "survive") if selector.is_food_web else (
-        "(?:break|fail|not work)(?: (?:break|fail|to))?", "work|survive|not break|not fail",
-    )  # fmt: skip
-    if reader.without and re.fullmatch(f"{lost}|{kept}", text):
-        found = selector.lost_without(reader.without)
-        if reader.depth in (1, "indirect"):
-            near = selector.along(reader.without, "dependency", False, "indirect" if reader.depth == 1 else 1)
-            found = difference(found, near)
-        return found if re.fullmatch(lost, text) else selector.complement(found)
-    if reader.without and re.fullmatch("unreachable|not reach|reach", text):
-        starts = selector.starts()
-        left = reached(reader, starts, reader.without)
-        return left if text == "reach" else difference(reached(reader, starts, None), union(left, reader.without))
-    return None
 
 
 def _described(reader: PhraseReader, text: str) -> Selection | None:
-    return _effects(reader, text.removeprefix("do ")) or reader.read(text.replace("unreachable", "not reach"))
+    return effects(reader, text.removeprefix("do ")) or reader.read(text.replace("unreachable", "not reach"))
 
 
-def _open(reader: PhraseReader, text: str) -> Iterator[Reading]:
+def _open(reader: PhraseReader, text: str, sort: str) -> Iterator[Reading]:
     knowledge = reader.selector.knowledge
     if text.startswith("how ") and not reader.depth and (route := route_in(reader, text.removeprefix("how "))):
         yield from results.paths(knowledge, *route, reader.without, counts=False)
@@ -66,7 +35,7 @@ def _open(reader: PhraseReader, text: str) -> Iterator[Reading]:
     counts, rest = m[1] == "count", m[2] or ""
     if rest in ("", "to") and reader.without and not (reader.selector.is_food_web or reader.selector.is_flowchart):
         rest = "break"  # "What happens if it fails?"
-    if counts and re.fullmatch(r"(after|before) #\d+", rest):
+    if counts and re.fullmatch(r"(decision )?(after|before) #\d+", rest):
         reader = replace(reader, depth=reader.depth or "deep")
     if re.fullmatch("(levels|longest)( to)?", rest) and not (reader.without or reader.depth):
         has_levels = reader.selector.is_food_web or knowledge.graph.kind == "tree"
@@ -75,20 +44,31 @@ def _open(reader: PhraseReader, text: str) -> Iterator[Reading]:
     elif rest.startswith("path") and (counts or reader.without):
         if "from" in rest and not reader.depth and (route := route_in(reader, rest)):
             yield from results.paths(knowledge, *route, reader.without, counts)
+    elif m := re.fullmatch(rf"between {_N} and {_N}", rest):
+        if counts and not reader.without:
+            yield results.members(knowledge, places.between(reader.selector, *reader.each_named(rest)), counts)
     elif found := _described(reader, rest):
+        found = intersection(found, reader.selector.organisms(sort == "plant")) if sort else found
         yield results.members(knowledge, found, counts)
 
 
 def _closed(reader: PhraseReader, text: str) -> Iterator[Reading]:
     knowledge, reader = reader.selector.knowledge, replace(reader, food_depth="deep")
     text = re.sub(rf"^break ({NAMES})$", r"\1 break", text)  # "Would losing Auth affect Gateway?"
+    is_plain = not (reader.without or reader.depth or reader.is_common)
     if text == "acyclic":
         loops = reader.selector.in_loops()
         evidence = joined(loops.members.values()) or loops.about
         yield results.verdict(knowledge, not loops.members, "whether there is no loop", evidence)
     elif m := re.fullmatch(rf"{_N} (1|last)", text):  # "first" is 1
-        if (ends := reader.selector.with_links("arrow", m[2] == "last", "none")).members and not reader.without:
+        if (ends := places.ends(reader.selector, m[2] == "last")).members and not reader.without:
             yield results.holds_for(knowledge, reader.named(m[1]), ends)
+    elif re.fullmatch(rf"{_N} between {_N} and {_N}", text) and is_plain:
+        middle, *ends = reader.each_named(text)
+        yield results.holds_for(knowledge, middle, places.between(reader.selector, *ends))
+    elif (m := re.fullmatch(r"(morethan|only) (\d) (path .+)", text)) and (route := route_in(reader, m[3])):
+        for found_ in results.paths(knowledge, *route, reader.without, counts=True):
+            yield results.amounts_to(knowledge, found_, m[1] == "morethan", int(m[2]))
     elif re.search("must|through", text) or re.fullmatch(r"#\d+ depend to reach .+", text):
         yield from () if reader.without else through(reader, text)
     elif route := route_in(reader, f"reach {text}" if reader.without and re.fullmatch(r"#\d+", text) else text):
@@ -125,10 +105,14 @@ def readings(selector: Selector, terms: Terms, form: Form) -> Iterator[Reading]:
     if depth and len(re.findall(rf"(?<!\S){RELATION}(?!\S)", text)) > 1 + ("but" in text):
         return  # it is not clear which relation the depth is for
     is_common = bool(re.search("both|common", text))
+    sort = re.match(r"(?:what|count) (plant|animal)(?= )", text) if selector.is_food_web else None
+    text = text.replace(" plant", "", 1) if sort and sort[1] == "plant" else text
     if text not in ("count animal", "count thing", "what thing"):
         text = " ".join(term for term in text.split() if term not in ("both", "common", "animal", "thing"))
     text = plain_terms("#0 perform #1" if is_about_a_lane(selector.knowledge, terms) else text)
-    reader = PhraseReader(selector, terms.names, _DEPTHS.get(depth), None, is_common)
+    reader = PhraseReader(
+        selector, terms.names, _DEPTHS.get(depth), None, is_common, terms.may_nest, form != "yes or no"
+    )
     if is_common and " and " not in text:
         return
     if selector.knowledge.graph.kind in ("class", "er") or selector.knowledge.rows:
@@ -136,11 +120,10 @@ def readings(selector: Selector, terms: Terms, form: Form) -> Iterator[Reading]:
     if selector.is_flowchart:
         yield from (steps.closed_readings if form == "yes or no" else steps.open_readings)(reader, text)
     text = _with_has(selector.knowledge, text)
-    for failed, rest in (taken_out(pattern, text) for pattern in _FAILED):
-        if failed:
-            reader, text = replace(reader, without=reader.named(failed)), rest
-            break
+    yield from compared(reader, text)
+    failed, text = failed_in(text)
+    reader = replace(reader, without=reader.named(failed)) if failed else reader
     subject = re.fullmatch(rf"what to {_N}", text)  # "What happens to Auth if Database fails?"
     if subject and reader.without and not selector.is_food_web:
         yield results.fate(selector.knowledge, reader.named(subject[1]), selector.lost_without(reader.without))
-    yield from _closed(reader, text) if form == "yes or no" else _open(reader, text)
+    yield from _closed(reader, text) if form == "yes or no" else _open(reader, text, sort[1] if sort else "")

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from undiagram.answering.exact import places
 from undiagram.answering.exact.relations import ROW_SORT, is_a_task
 from undiagram.answering.exact.selections import AMOUNT, Selector
 from undiagram.answering.exact.sets import Selection, difference, intersection, union
+from undiagram.answering.operations.overview import decisions_of
 from undiagram.words import phrase
 
 _ROW = rf"(?:(?P<before>{ROW_SORT}) )?\$(?P<row>\d+)(?: (?P<after>{ROW_SORT}))?"
@@ -74,8 +76,10 @@ class _Phrases:
             sources = [id_ for id_ in knowledge.flow if not knowledge.flow.pred[id_]]
             if (lanes := self.selector.along(self.selector.of(sources, "the start"), "performs", False, 1)).members:
                 yield lanes
-        elif m := re.fullmatch(r"(#\d+) handover(?: to)?", text):
-            lane, along = self.named(m[1]), self.selector.along
+        elif m := re.fullmatch(r"(#\d+) handover(?: to)?|perform after (#\d+)", text):
+            lane, along = self.named(m[1] or m[2]), self.selector.along
+            if m[2] and not lane.members.keys() & self.selector.lanes().members:
+                return
             yield difference(along(along(along(lane, "holds", True, 1), "arrow", True, 1), "performs", False, 1), lane)
         elif m := re.fullmatch(rf"lane (?:perform |hold )?({AMOUNT}) task", text):
             yield self.selector.with_links("performs", True, m[1])
@@ -88,7 +92,21 @@ class _Phrases:
             yield selector.with_links("reports", text == "root", "none")
         elif m := re.fullmatch(r"sibling (#\d+)|(#\d+) sibling", text):
             named = self.named(m[1] or m[2])
-            yield difference(selector.along(selector.along(named, "reports", True, 1), "reports", False, 1), named)
+            upward = "inherits" if selector.knowledge.graph.kind == "class" else "reports"
+            yield difference(selector.along(selector.along(named, upward, True, 1), upward, False, 1), named)
+        elif m := re.fullmatch(r"samelevel (#\d+)", text):
+            yield places.level_with(selector, self.named(m[1]))
+
+    def steps(self, text: str) -> Iterator[Selection]:
+        selector = self.selector
+        if m := re.fullmatch(r"(1|last) (decision|task #\d+)", text):
+            yield from (places.outermost(selector, each, m[1] == "last") for each in [self.read(m[2])] if each)
+        elif m := re.fullmatch(r"decision(?: (.+))?", text):
+            found = self._only(decisions_of(selector.knowledge), "the decisions", m[1])
+            yield from (each for each in found if each.members)
+        elif m := re.fullmatch(r"return(?: (#\d+))?", text):
+            found_ = places.leading_back(selector, self.named(m[1]) if m[1] else None)
+            yield from [found_] if found_.members else ()
 
     def states(self, text: str) -> Iterator[Selection]:
         knowledge, is_initial = self.selector.knowledge, text == "initial"
@@ -123,5 +141,5 @@ def kind_readings(
     text: str,
 ) -> Iterator[Selection]:
     phrases = _Phrases(selector, names, read, named)
-    for readings in (phrases.rows, phrases.lanes, phrases.tree, phrases.states, phrases.things):
+    for readings in (phrases.rows, phrases.lanes, phrases.tree, phrases.steps, phrases.states, phrases.things):
         yield from readings(text)

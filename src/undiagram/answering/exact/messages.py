@@ -107,6 +107,9 @@ class MessageReader:
         return picked
 
     def nth(self, picked: Picked, place: str) -> Picked:
+        if place == "penultimate":
+            rest = self.nth(replace(picked, numbers=picked.numbers - self.nth(picked, "last").numbers), "last")
+            return replace(rest, description=f"last but one of the {picked.description}")
         numbers = frozenset(sorted(picked.numbers)[int(place) - 1 :][:1]) if place not in ("1", "last") else None
         numbers = self.conversation.outermost(picked.numbers, place == "last") if numbers is None else numbers
         said = {"1": "first", "last": "last"}.get(place, f"number {place}")

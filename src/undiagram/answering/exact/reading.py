@@ -9,6 +9,7 @@ from undiagram.answering import lexicon
 from undiagram.answering.exact import results, steps
 from undiagram.answering.exact.conditions import along_arrows, arrows_for, branch_for, clauses_of
 from undiagram.answering.exact.grammar import is_about_a_lane, readings
+from undiagram.answering.exact.phrases import RELATION
 from undiagram.answering.exact.relations import is_a_hierarchy
 from undiagram.answering.exact.results import Reading
 from undiagram.answering.exact.selections import Selector
@@ -23,8 +24,11 @@ from undiagram.answering.questions.forms import Form
 _OF_ORDER = re.compile(r"@|^what if|\b(?:after|before|later|earlier|last|loop)\b|(?<!\S)\d")
 _NOT_OF_LINKS = re.compile(
     r"\$|\b(?:perform|inside|hold|lane|group|task|handover|row|attribute|method)\b"
-    r"|^(#0 )?(who|by) #\d+$|^who (after|before)"
+    r"|^(#0 )?(who|by) #\d+$|^who (after|before)|^what do #0 (1|last)$"
 )
+_LIMITS = r"\b(?:only|not|none|loop|except|than|morethan|lessthan|but|without|fail|if)\b"
+_OF_ARROWS = re.compile("predecessor|successor|upstream|downstream")
+_EITHER_ORDER = re.compile(r"\b(?:before|after)(?: or (?:before|after))+\b", re.IGNORECASE)
 _OF_PEOPLE = re.compile(
     r"\b(?:whom?|people|employees|any\w+)\b.*\b(?:under|below|above|report|manag|superv)", re.IGNORECASE
 )
@@ -59,7 +63,7 @@ def _on_a_branch(selector: Selector, question: str) -> Iterator[Reading]:
         if not (taken := arrows_for(knowledge, condition)):
             continue
         for terms in term_sequences(knowledge, main, ("other", "steps")):
-            if m := re.fullmatch(r"(?:link to |reach )?#(0)(?: reach)?", terms.text):
+            if m := re.fullmatch(r"(?:must )?(?:link to |reach )?#(0)(?: reach| must)?", terms.text):
                 step, branch = selector.named(terms.names[int(m[1])]), along_arrows(knowledge, taken)
                 decision = selector.of([taken[0].source], "the decision again")
                 onward = union(branch, selector.along(branch, "arrow", True, "deep", decision))
@@ -73,6 +77,8 @@ def _in_any_terms(knowledge: Knowledge, question: str, form: Form, is_food_web: 
         for terms in term_sequences(knowledge, question, topics):
             if knowledge.graph.kind == "sequence" and _OF_ORDER.search(terms.text):
                 continue  # the arrows alone do not tell the order of messages
+            if knowledge.graph.kind == "class" and "class" not in topics and _OF_ARROWS.search(terms.text):
+                continue  # a class's arrow points at its parent
             needs_links = "schema" not in topics and not _NOT_OF_LINKS.search(terms.text)
             selector = Selector(knowledge, is_food_web, needs_links and not is_about_a_lane(knowledge, terms))
             with suppress(Unanswerable):  # a name without arrows, which the interpreter's operations explain
@@ -96,6 +102,25 @@ def _all_readings(knowledge: Knowledge, question: str, form: Form) -> Iterator[R
         yield from _in_any_terms(knowledge, wording, form, is_food_web)
 
 
+def is_compound(knowledge: Knowledge, question: str) -> bool:
+    """Whether it limits a relation or makes it depend on something, which no learned operation on arrows does."""
+    terms = next(term_sequences(knowledge, question, ("other",)), None)
+    return bool(terms and re.search(_LIMITS, terms.text) and re.search(rf"(?<!\S){RELATION}(?!\S)", terms.text))
+
+
+def _which_order(knowledge: Knowledge, question: str) -> Reading | None:
+    """ "Before or after?" is two questions, of which one must be true."""
+    both = {
+        word: exact_reading(knowledge, _EITHER_ORDER.sub(word, question), "yes or no") for word in ("before", "after")
+    }
+    true = [(word, reading) for word, reading in both.items() if reading and reading.finding.text == "Yes"]
+    if len(true) != 1:
+        return None
+    return results.in_words(true[0][1].understood, [true[0][0].capitalize()], true[0][1].finding.support)
+
+
 def exact_reading(knowledge: Knowledge, question: str, form: Form) -> Reading | None:
+    if _EITHER_ORDER.search(question):
+        return _which_order(knowledge, question)
     has_structure = knowledge.flow or knowledge.rows or knowledge.graph.groups
     return next(_all_readings(knowledge, question, form), None) if has_structure else None

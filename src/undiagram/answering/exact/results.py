@@ -90,6 +90,14 @@ def exists(knowledge: Knowledge, selection: Selection) -> Reading:
     )
 
 
+def amounts_to(knowledge: Knowledge, counted: Reading, is_more: bool, number: int) -> Reading:
+    """Whether a count is that number, or above it."""
+    finding, found = counted.finding, int(counted.finding.text.split()[0])
+    understood = f"whether {counted.understood} is {'above ' * is_more}{number}"
+    holds = found > number if is_more else found == number
+    return verdict(knowledge, holds, understood, finding.support.evidence, finding.reason)
+
+
 def fate(knowledge: Knowledge, subject: Selection, lost: Selection) -> Reading:
     reading = holds_for(knowledge, subject, lost)
     text = f"{subject.description} would {'' if reading.finding.text == 'Yes' else 'not '}be affected"

@@ -24,7 +24,17 @@ def route_in(reader: PhraseReader, text: str) -> tuple[Selection, Selection] | N
     """Where the route starts and where it ends."""
     for ends in filter(None, (re.fullmatch(pattern, text) for pattern in _ROUTES)):
         return reader.named(ends["a"]) if ends["a"] else reader.selector.starts(), reader.named(ends["b"])
-    return None
+    return _detour_in(reader, text.split()) if reader.without else None
+
+
+def _detour_in(reader: PhraseReader, terms: list[str]) -> tuple[Selection, Selection] | None:
+    """With something to avoid, even "call" asks for a route. It starts at the first name, unless another is marked."""
+    names = [term for term in terms if term[0] == "#"]
+    others = set(terms) - set(names) - {"any", "to", "from", "by", "between"}
+    if len(names) != 2 or not others or not others <= {"path", "reach", "link", "lead"}:
+        return None
+    is_reversed = terms[terms.index(names[1]) - 1] in ("from", "by")
+    return reader.named(names[is_reversed]), reader.named(names[not is_reversed])
 
 
 def reached(reader: PhraseReader, starts: Selection, without: Selection | None) -> Selection:

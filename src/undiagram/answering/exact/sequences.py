@@ -70,6 +70,7 @@ def _messages(reader: MessageReader, picked: Picked, counts: bool) -> Reading:
 def _in_plain_order(text: str) -> str:
     """The question word first, and then what it comes after."""
     text = re.sub(r"^((?:after|before|if) .+?) ((?:what|who|count)\b.*)", r"\2 \1", text)
+    text = re.sub(r"called to (?=@)", "called ", text)
     text = re.sub(r"^(to|from|by) (who|what) (.+)", r"\2 \3 \1", text)
     text = re.sub(r"\bafter (?=(?:message |send )*after\b)", "", re.sub(r"\bif\b", "after", text))
     return re.sub(r"(?<=^what do #0 )message$", "send", text)  # "What does it request?"
@@ -78,7 +79,7 @@ def _in_plain_order(text: str) -> str:
 def _readings(reader: MessageReader, text: str, form: Form, is_plural: bool) -> Iterator[Reading]:
     terms = (text := _in_plain_order(text)).split()
     has_noun, has_party, is_direct = (term in terms for term in ("message", "participant", "direct"))
-    place, text = taken_out(r"([1-9]\d?|last)", text)
+    place, text = taken_out(r"([1-9]\d?|last|penultimate)", text)
     asks, text = taken_out("(what|who|count|condition)", text.replace("how", "what") if place else text)
     text = " ".join(term for term in text.split() if term not in ("do", "message", "participant", "direct", "most"))
     is_nearest = is_direct or not (is_plural or place or asks == "count")

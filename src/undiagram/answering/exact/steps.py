@@ -10,6 +10,7 @@ from undiagram.answering.exact.selections import Selector
 from undiagram.answering.exact.sets import Selection, difference, intersection, union
 from undiagram.answering.knowledge import Knowledge
 from undiagram.answering.operations.findings import joined
+from undiagram.answering.questions.stems import stems
 from undiagram.diagram.view import Edge
 
 _MUST = "(?:must|depend)(?: must| depend)?"
@@ -67,6 +68,11 @@ def open_readings(reader: PhraseReader, text: str) -> Iterator[Reading]:
     elif m := re.fullmatch(r"what event (?:event )?(?:link )?(?:from )?(#\d+)(?: link)?(?: to (#\d+))?", text):
         found = _events(reader, m[1], m[2])
         yield from [found] if found.finding.text != "Nothing" else []
+    elif m := re.fullmatch(r"from what (?:thing )?@(\d+)", text):
+        words = set(reader.names[int(m[1])].split())
+        edges = [edge for edge in selector.knowledge.graph.edges if words <= set(stems(edge.label))]
+        sources = {edge.source: (*selector.knowledge.each([edge.source]), edge) for edge in edges}
+        yield results.members(selector.knowledge, Selection(sources, "where the arrows with that label begin"), False)
     elif m := re.fullmatch(r"what (?:do )?(?:path )?(?:from )?(#\d+) and (#\d+) merge(?: loop)?", text):
         first, second = (selector.along(reader.named(each), "arrow", True, "deep") for each in m.groups())
         common = intersection(first, second)
@@ -84,11 +90,18 @@ def ends_without(selector: Selector, starts: Selection, avoided: Selection) -> S
 
 
 def closed_readings(reader: PhraseReader, text: str) -> Iterator[Reading]:
-    """Whether a step is always taken, or can be left out."""
+    """Whether a step is always taken, can be left out, or can be taken as well as another."""
     selector = reader.selector
     must = re.fullmatch(rf"{_MUST}(?: through| reach| to)? (#\d+)(?: reach)?|(#\d+) {_MUST}(?: reach)?", text)
-    may = re.fullmatch(r"(?:to )?without (#\d+)|(#\d+) (?:optional|without)", text)
-    if (found := must or may) and selector.with_links("arrow", True, "none").members:
+    may = re.fullmatch(r"(?:(?:any )?path )?(?:to )?without (#\d+)|(#\d+) (?:optional|without)", text)
+    if m := re.fullmatch(r"after (#\d+) (#\d+)(?: loop)?", text):
+        later = selector.along(reader.named(m[1]), "arrow", True, reader.depth or "deep")
+        yield results.holds_for(selector.knowledge, reader.named(m[2]), later)
+    elif reader.is_common and re.fullmatch(r"(?:reach )?#\d+ and #\d+", text):
+        first, second = reader.each_named(text)
+        around = union(*(selector.along(first, "arrow", way, "deep") for way in (True, False)))
+        yield results.holds_for(selector.knowledge, second, around)
+    elif (found := must or may) and selector.with_links("arrow", True, "none").members:
         step = reader.named(found[1] or found[2])
         detours = ends_without(selector, selector.starts(), step)
         understood = f"whether {'every' if must else 'some'} path from start to end {'passes' if must else 'avoids'}"

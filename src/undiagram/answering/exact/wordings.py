@@ -1,17 +1,30 @@
-"""Plainer ways to put a question, in its words and in the grammar's terms."""
+"""Plainer ways to put a question."""
 
 import re
 from collections.abc import Iterator
 
-from undiagram.answering.exact.phrases import NAMES, NOUN
-from undiagram.answering.exact.relations import ROW_SORT
-from undiagram.answering.exact.selections import AMOUNT
 from undiagram.answering.knowledge import Knowledge
 
 _VERB = "is|are|was|were|do|does|did|can|could|will|would|should|must"
-_SUPPOSING = "assuming|suppose|supposing|provided|given|say|imagine|in the case|in the event"
+_SUPPOSING = "assuming|suppose|supposing|provided|given|^say|imagine|in the case|in the event|the case(?= where)"
 _I_JUST = r"(?:I|we)(?:'ve| have)? (?:just |already )+(?:did |done |finished |completed )?"
+_WITH_PARTICLE = r"(?:switch|turn|tak|took|bring|brought|knock|shut|cut|rip|leave|power)\w*"
 _WHAT_NEXT = r"(?:what|where)(?:'s| is| happens| comes| (?:do|should|must|can) \w+ (?:do|go))*(?: next| then)?"
+_LINK_VERB = r"(?:call|use|depend|rel[iy]|talk|eat|need|connect|point|feed|send)\w*(?: to| on| by)?"
+# The grammar would misread these as they stand.
+_ALWAYS = [
+    (re.compile(pattern, re.IGNORECASE), plainer)
+    for pattern, plainer in (
+        ("directly, or not", "directly"),
+        (r"^(wh.+|how many .+) (?:never|not) (called|used|needed|required|referenced)\W*$", r"\1 \2 by nothing"),
+        (r"^((?:is|are) .+) (called|used|needed) (?:at all|anywhere)\W*$", r"\1 \2 by anything"),
+        (r"\bgoing to (?=(?:be|break|fail|stop|happen|work|go|die|survive|starve)\b)", ""),
+        (r"^(what|which \w+) (?:is|are) (.+) an? (?:client|caller|consumer|user) of\W*$", r"\1 does \2 call"),
+        (r"^(what|which \w+) (?:is|are) (.+) an? (?:dependency|prerequisite) (?:of|for)\W*$", r"\1 needs \2"),
+        (r"(\band (?:\w+ ){1,3})each (?!other)", r"\1both "),
+        (rf"(?<!the )(?<!its )(?<!'s )(?<!their )\bonly ({_LINK_VERB}) ", r"\1 only "),
+    )
+]
 _IN_WORDS = [
     (re.compile(pattern, re.IGNORECASE), plainer)
     for pattern, plainer in (
@@ -23,83 +36,42 @@ _IN_WORDS = [
         (rf"^(?:once|when|after) ([^,]+), {_WHAT_NEXT}\W*$", r"what is after \1"),
         (rf"^{_WHAT_NEXT} (?:once|when) ", "what is after "),
         (r"^(?!if )(.*\w(?:[.;:]|, so) \w)", r"if \1"),  # "Auth is down. What breaks?"
+        (rf"^(?!if |when |once |after )([^,]+), (?:so |and )?(?:now )?{_WHAT_NEXT}(?: now)?\W*$", r"what if \1"),
+        (r"^what happens (?:on|upon) ", "what happens if "),
+        (r"^how (?:is|are) (.+) identified\W*$", r"what is the primary key of \1"),
         (r"^is it possible for (.+?) to ", r"can \1 "),
         (r"(?<= do )with (?=\w+\W*$)", "if it is "),
-        (r"\bha(?:s|ve) (.+) as an? (direct |)dependency", r"\2 depend on \1"),
+        (r"\bha(?:s|ve) (.+) as an? (.*?)dependency", r"\2 depend on \1"),
         (r"^(to|from|on|in|under|with|for) ((?:whom|what|which) .+?)\W*$", r"\2 \1"),
         (rf"^when ({_VERB}) ", r"under what condition \1 "),
-        (rf"^({_VERB}) (?:every|each|all) \w+ (?=get|be|go|end|pass|reach|have|need|\w+ed\b)", r"\1 it always "),
+        (
+            rf"^({_VERB}) (?:every|each|all) \w+ (?=get|be|go|end|pass|reach|have|need|paid|sent|\w+ed\b)",
+            r"\1 it always ",
+        ),
+        (r"^(?:can|could) an? (\w+(?:ed|id|nt)) (\w+) (?:still |ever |later )?(?:be|get) ", r"is after \1 \2, "),
+        (rf"\b({_WITH_PARTICLE}) ((?:\S+ ){{1,3}}?)(off|down|out|away|offline)\b", r"\1 \3 \2"),
+        (r"^does (?:it|the \w+) (?:start|begin) (?:with|at) (.+?)\W*$", r"is \1 first"),
+        (r"^does (?:it|the \w+) (?:end|finish|stop) (?:with|at) (.+?)\W*$", r"is \1 last"),
+        (r"^can (.+) be both ", r"is \1 both "),
+        (r"^can (.+) be (\w+(?:ed|id|nt))\W*$", r"can you reach \1 \2"),
         (r"^what can (.+) do\W*$", r"what methods \1"),
         (r"^(what .*\b(?:do|does) .+) do\W*$", r"\1 perform"),
     )
 ]
 # What passes through a process need not be in its diagram: "Can a draft be archived without being published?"
 _SUBJECT = re.compile(
-    r"\b(?:an?|the|my|our) (\w+)(?= (?:ever |still |always )?(?:be |get |is |have to be )?\w+(?:ed|id|nt)\b)"
+    r"(?:\b(?:an?|the|my|our) |(?<=^[Cc]an ))(\w+)"
+    r"(?= (?:ever |still |always )?(?:be |get |is |have to be )?(?:\w+(?:ed|id|nt)|start|begin|end|go|move|reach)\b)"
 )
 _IS_A = re.compile(r"^(?:is|are) (.+?) an? (?:kind of |type of |sort of )?(.+)", re.IGNORECASE)
-_N = r"(#\d+)"
-_IN_TERMS = [
-    (re.compile(rf"(?<!\S){pattern}(?!\S)"), plainer)
-    for pattern, plainer in (
-        # classes and tables
-        ("(inherit|extend) from", r"\1"),
-        (rf"has ((?:{AMOUNT}|any) {NOUN})", r"\1"),
-        (rf"({NOUN} {NAMES}) has$", r"\1"),
-        (rf"({ROW_SORT}) (?:work|belong|inside|has|contain)(?: to)? {_N}$", r"\1 \2"),
-        (rf"^{_N} has (\$.+|{ROW_SORT} \$\d+)", r"\1 inherits_or_has \2"),
-        (rf"^(?:link )?(\$\d+) to {_N}$", r"\2 inherits_or_has \1"),
-        (rf"^{_N} has {NOUN}$", r"\1 any \2"),
-        (rf"^(?:any )?relationship between {_N} and {_N}$", r"\1 joined \2"),
-        (rf"has ({AMOUNT}) relationship$", r"joined \1"),
-        (rf"^what type {_N}$", r"what subclass \1"),
-        (rf"^{_N} inherit (\$\d+)$", r"\1 inherits_or_has \2"),
-        (rf"^what do ({_N} inherit {_N})$", r"what row \1"),
-        # trees
-        ("^to (what .* report)$", r"\1 to"),
-        ("report(?! to)", "subordinate"),
-        (rf"^what to {_N} subordinate$", r"what subordinate \1"),
-        # lanes
-        (rf"^({NAMES}) (?:inside|perform by) (lane|group)$", r"\2 \1"),
-        (rf"(?<!what )(?<!count ){_N} (?:lane|group)", r"\1"),
-        (rf"(?<=inside )(?:lane|group) {_N}", r"\1"),
-        (rf"^who (?:perform |must |depend to |to )?{_N}(?: perform)?(?: by)?$", r"what perform \1"),
-        ("^who (after|before)", r"what perform \1"),
-        (rf"^what do {_N} must perform$", r"what \1 perform"),
-        (rf"^{_N} by {_N}$", r"\1 perform by \2"),
-        (rf"^{_N} (?:perform )?who$", r"what perform \1"),
-        (rf"^{_N} (?:who|perform|who perform) {_N}$", r"\2 perform by \1"),
-        (rf"^{_N} hold {_N}$", r"\2 inside \1"),
-        ("who", "what"),
-        # dependencies and failures
-        ("^what any", "what"),
-        ("^what (?:do )?none (link|depend)(?: to)?$", r"what \1 by none"),
-        (rf"^any (except {_N}) (.+)", r"any \3 \1"),
-        (rf"^{_N} bottleneck (?:between|from) {_N} (?:and|to) {_N}$", r"must \2 through \1 to reach \3"),
-        (rf"^what between ({NOUN} .+)", r"what \1"),
-        (rf"^dependency {_N} to {_N}$", r"\1 depend \2"),
-        (rf"^{_N} {_N} only {NOUN}$", r"\1 only \3 \2"),
-        (rf"if ({NAMES}) (?:unreachable(?! from)|not reach(?! #| to| from))", r"if \1 fail"),
-        (rf"^(?:fail {_N}|{_N} fail)(?: to)? fail {_N}$", r"\3 break if \1\2 fail"),
-        (rf"survive (?:{_N} fail|fail (?:to )?{_N})$", r"survive if \1\2 fail"),
-        (rf"^work to {_N}", r"\1 work"),
-        # routes and steps
-        (rf"(without {_N}) 1", r"\1"),
-        (rf"^(?:path to )?(without {_N}) and (reach .+)", r"\3 \1"),
-        (rf"^{_N} only path (?:to|from) {_N} to (?:reach )?{_N}$", r"must \2 through \1 to reach \3"),
-        (rf"^last {_N}$", r"\1 last"),
-        (rf"^link earlier to {_N}$", r"\1 loop"),
-        (rf"^(?:if )?(?:to|from|after) {_N} what within ([2-9])$", r"what within \2 \1"),
-        (rf"^what within ([2-9]) (?:after|from) {_N}$", r"what within \1 \2"),
-        (rf"^what (?:do )?{_N} (?:link )?(?:to )?(?:to|if|after) (@\d+)$", r"what \1 \2"),
-        (rf"^what (?:to|if|after) (@\d+) (?:from |if )?{_N}$", r"what \2 \1"),
-    )
-]
 
 
 def wordings(knowledge: Knowledge, question: str) -> Iterator[str]:
     """The question first. Each change is tried alone, and on top of those before it."""
-    found = [question := " ".join(question.split()).replace("directly, or not", "directly")]
+    question = " ".join(question.split())
+    for pattern, plainer in _ALWAYS:
+        question = pattern.sub(plainer, question)
+    found = [question]
     for pattern, plainer in _IN_WORDS:
         found += [pattern.sub(plainer, each, 1) for each in dict.fromkeys((question, found[-1]))]
     for wording in dict.fromkeys(found):
@@ -108,9 +80,3 @@ def wordings(knowledge: Knowledge, question: str) -> Iterator[str]:
             yield wording.replace(subject[0], "it", 1)
     if knowledge.graph.kind == "class" and _IS_A.match(question):
         yield _IS_A.sub(r"does \1 inherit from \2", question)
-
-
-def plain_terms(text: str) -> str:
-    for pattern, plainer in _IN_TERMS:
-        text = pattern.sub(plainer, text)
-    return text

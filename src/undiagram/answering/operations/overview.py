@@ -190,13 +190,18 @@ def count_arrows(knowledge: Knowledge, interpretation: Interpretation) -> Findin
     return findings.count(arrows, f"Arrows in the diagram: {arrows}.", support, [len(links), len(knowledge.flow.edges)])
 
 
-def decisions(knowledge: Knowledge, interpretation: Interpretation) -> Finding:
+def decisions_of(knowledge: Knowledge) -> list[str]:
     flow = _one_way(knowledge)
     forks = [id_ for id_ in flow if len(flow[id_]) > 1]
     diamonds = [id_ for id_, node in knowledge.nodes.items() if node.shape == "diamond" and id_ in flow]
     labelled = [id_ for id_ in forks if any(edge.label for to in flow[id_] for edge in knowledge.edges(id_, to))]
-    members = {id_: _around(knowledge, id_) for id_ in [*diamonds, *labelled] or forks}
-    return findings.entities(knowledge, interpretation, members, "Decisions", () if members else knowledge.each(flow))
+    return [*diamonds, *labelled] or forks
+
+
+def decisions(knowledge: Knowledge, interpretation: Interpretation) -> Finding:
+    members = {id_: _around(knowledge, id_) for id_ in decisions_of(knowledge)}
+    searched = () if members else knowledge.each(_one_way(knowledge))
+    return findings.entities(knowledge, interpretation, members, "Decisions", searched)
 
 
 def has_loop(knowledge: Knowledge, interpretation: Interpretation) -> Finding:

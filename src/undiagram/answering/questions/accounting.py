@@ -22,6 +22,7 @@ from undiagram.words import MATCH_THRESHOLD, TOKEN, same_word, similarity
 
 OPERATION_WORDS = Path(__file__).with_name("operation_words.json")
 _TAKES_SEVERAL = ("eaters", "food", "role_of", "effect", "effect_is", "affected", "identify")
+_SMALL_WORDS = "who does do did the a an will should can why when how is it are was were has been"
 _NEAR_SPELLING = 0.85
 
 
@@ -106,10 +107,16 @@ def unexplained(knowledge: Knowledge, question: str, interpretation: Interpretat
     ]
 
 
+def is_ambiguous(knowledge: Knowledge, interpretation: Interpretation) -> bool:
+    """Whether one mention fits several names, as "claim" fits "Pay claim" and "Decline claim"."""
+    several = (len(names) > 1 for slot, names in _arguments(knowledge, interpretation).items() if slot != "label")
+    return interpretation.operation not in _TAKES_SEVERAL and any(several)
+
+
 def says_what_to_do(knowledge: Knowledge, question: str, interpretation: Interpretation) -> bool:
     """Names and small words alone, as in "Who does Publish?", ask for no operation."""
     names = {word for found in _arguments(knowledge, interpretation).values() for n in found for word in stems(n)}
-    content = set(stems(question)) - names - set(stems("who does do did the a an will should can why when how"))
+    content = set(stems(question)) - names - set(stems(_SMALL_WORDS))
     return bool(content)
 
 

@@ -20,8 +20,13 @@ def form_of(question: str, names: Names) -> Form:
     text = " ".join("name_" if t.is_in_a_name and (n or t.word not in asks) else t.word for n, t in enumerate(tokens))
     if re.search(r"\bhow many\b|^what \w+ the (total )?number of\b", text):
         return "number"
-    if re.search(r"^(?!who ).*\bwhether\b|\b(check|tell me|know|say|see) if\b|\byes or no\b|\btrue or false\b", text):
+    if re.search(
+        r"^(?!wh(o|at|ich|ere) ).*\bwhether\b|\b(check|tell me|know|say|see) if\b|\byes or no\b|\btrue or false\b",
+        text,
+    ):
         return "yes or no"
+    if re.match(rf"{_VERB} (?!you )", text):  # "Is there a path which avoids it?"
+        text = re.sub(r"(?<=\w)(?<! of)(?<! to)(?<! by) (which|who|where) ", " that ", text)
     if re.search(rf"\b(what|whats|which|who|whom|where|how|why|{_REQUEST})\b", text):
         return "open"
     if re.search(rf"(^|[,.:;?] |\bthen ){_VERB} ", text):

@@ -23,6 +23,7 @@ def stem(token: str) -> str:
     word = _IRREGULAR.get(token.casefold()) or normalised(token)
     if (bare := re.sub(r"(?<=[a-z]{3})(ing|ed)$", "", word)) != word:
         is_short = re.fullmatch(r"[^aeiou][aeiou][^aeiouwxy]", bare)  # "named", "taking"
+        bare = re.sub(r"(?<=[a-z]{3}[eo]l)l$", "", bare)  # "cancelled"
         word = f"{bare}e" if is_short else re.sub(r"(?<=..)([^lsf])\1$", r"\1", re.sub("i$", "y", bare))
     return word.removesuffix("e") if len(word) > 4 else word
 

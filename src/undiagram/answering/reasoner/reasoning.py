@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from undiagram.answering.answer import Answer, Evidence
-from undiagram.answering.exact.reading import exact_reading
+from undiagram.answering.exact.reading import exact_reading, is_compound
 from undiagram.answering.exact.results import Reading
 from undiagram.answering.exact.vocabulary import known_words
 from undiagram.answering.knowledge import Knowledge, Unanswerable
 from undiagram.answering.lexicon import is_food_web
 from undiagram.answering.operations import arrows, food_web, labels, overview, populations
 from undiagram.answering.operations.findings import DOUBTFUL, SURE, Finding, Support, joined, strongest
-from undiagram.answering.questions.accounting import described, says_what_to_do, unexplained
+from undiagram.answering.questions.accounting import described, is_ambiguous, says_what_to_do, unexplained
 from undiagram.answering.questions.forms import Form, fits, form_of
 from undiagram.answering.questions.interpreter import Interpretation, Interpreter
 from undiagram.answering.questions.stems import stem
@@ -39,6 +39,7 @@ OPERATIONS: dict[str, Callable[[Knowledge, Interpretation], Finding]] = {
 }  # fmt: skip
 _META_CHOICES = ("all_choices", "no_choice", "cannot_tell")
 _OF_STEPS = "next previous branch between first last nth order place_in_order earlier later count_items".split()
+_OF_ARROWS = "next previous downstream upstream between linked reaches".split()
 _MIN_ANSWER_PROBABILITY = 0.4  # of the interpretation; below it, the answer is a guess
 _MIN_GUESS_PROBABILITY = 0.25
 _PRIOR_WEIGHT = 0.12
@@ -82,17 +83,23 @@ def _objection(asked: _Asked, interpretation: Interpretation, finding: Finding) 
         return _NOT_SAID, f"{_NOT_IN_GRAPH} Nothing accounts for {quoted}. {_CAN_ASK}"
     if not says_what_to_do(asked.knowledge, asked.text, interpretation):
         return _NOT_SAID, f"{_NOT_IN_GRAPH} {_CAN_ASK}"
+    if _is_about_food_by_mistake(asked, interpretation):
+        return _NOT_UNDERSTOOD, f"Its only reading is about a food web. {_CAN_ASK}"
     if not fits(asked.form, finding.text, finding.is_verdict):
         return _NOT_UNDERSTOOD, f"No reading of the question gives the sort of answer that it asks for. {_CAN_ASK}"
     return None
 
 
 def _is_out_of_place(asked: _Asked, interpretation: Interpretation) -> bool:
-    """A question about services that was taken for one about populations, or one about messages or lanes for steps."""
+    """A question about messages or lanes that was taken for one about steps, or one that asks more than that."""
+    if interpretation.operation in _OF_ARROWS and is_compound(asked.knowledge, asked.text):
+        return True
     graph = asked.knowledge.graph
     asks_for_a_lane = graph.kind == "process" and graph.groups and asked.text.casefold().startswith("who")
-    if (graph.kind == "sequence" or asks_for_a_lane) and interpretation.operation in _OF_STEPS:
-        return True
+    return bool(graph.kind == "sequence" or asks_for_a_lane) and interpretation.operation in _OF_STEPS
+
+
+def _is_about_food_by_mistake(asked: _Asked, interpretation: Interpretation) -> bool:
     is_ecological = OPERATIONS[interpretation.operation].__module__ in (food_web.__name__, populations.__name__)
     names = map(asked.knowledge.label, asked.knowledge.flow)
     return is_ecological and interpretation.operation != "true_claim" and not is_food_web(names, asked.text)
@@ -119,6 +126,7 @@ def _open_answer(asked: _Asked, interpretations: Sequence[Interpretation], exact
         if not (objection := _objection(asked, interpretation, finding)):
             reading = Reading(described(asked.knowledge, interpretation), finding)
             is_likely = interpretation.probability >= _MIN_ANSWER_PROBABILITY
+            is_likely = is_likely and not is_ambiguous(asked.knowledge, interpretation)
             return _stated(reading, is_likely and not _is_out_of_place(asked, interpretation))
         objections.append(objection)
     if exact:
