@@ -18,7 +18,7 @@ from undiagram.formats.structure.paint import fills_of
 _METHOD = re.compile(r"([^()]*\w ?\(.*\))(?: ?: ?| (?=\w)|$)([^()]*)")
 _STEREOTYPE = re.compile(r"(?:<<|«)(\w+)(?:>>|»)")
 _IN_BODY = r"[{}]|[$*]$|^\[(?=\*)"  # a last $ or * means static or abstract
-_KEY = re.compile(r"(?:[PFU]K,?)+")
+_KEY = re.compile(r"(?:[PFU]K\d?,?)+")  # draw.io numbers its foreign keys
 _WORD = re.compile(r"(?!(?i:[PFU]K)\b)[A-Za-z_\u00c0-\ufaff][-\w\[\]()]*")
 _NUMBER = re.compile(r"(?:(\d+) ?(?:\.\.|,) ?)?(\d+|[*nm])", re.I)
 

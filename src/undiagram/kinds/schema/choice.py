@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import cv2
 import numpy as np
+import shapely
 
 from undiagram import geometry
 from undiagram.geometry import Array
@@ -80,6 +81,14 @@ class Claims:
         return cost + 2 * _UNLIKELY * float(at(self._ink.is_ink, own_end).mean() < 0.35)
 
 
+def _without_parts(chosen: list[tuple[Route, float]]) -> list[tuple[Route, float]]:
+    """Where a line grazes a table, its part up to there is cheaper than the whole, and was chosen first."""
+    paths = [shapely.LineString(route.path) for route, _ in chosen]
+    tree = shapely.STRtree(shapely.buffer(paths, _LINE_WIDTH))
+    parts = {part for part, whole in tree.query(paths, "within").T if paths[part].length < paths[whole].length}
+    return [each for number, each in enumerate(chosen) if number not in parts]
+
+
 def choose(routes: list[Route], chances: dict[Port, Array], ink: Ink) -> tuple[list[tuple[Route, float]], Claims]:
     """Each with its cost. ``chances`` are the marker network's outputs."""
     routes = [route for route in routes if len(route.tables) == 2 or _loops_out(route, ink)]
@@ -94,4 +103,4 @@ def choose(routes: list[Route], chances: dict[Port, Array], ink: Ink) -> tuple[l
         else:
             chosen.append((route, cost))
             claims.add(route)
-    return chosen, claims
+    return _without_parts(chosen) if chosen else [], claims

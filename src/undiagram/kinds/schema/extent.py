@@ -9,7 +9,7 @@ _OUTSIDE = 8  # past a border and most of its shadow
 _LEAST_GAIN = 8  # less is a shadow
 _WIDEST_BREAK = 3
 _FIRST_LOOK = 64
-_DEEPEST = 16  # that a side moves in
+_DEEPEST, _OUTWARD = 16, (4, 12)  # that a side moves in, and out
 _FILL, _BORDER = 3, 20  # of 255
 
 
@@ -54,6 +54,16 @@ def full_height(pixels: Array, box: Box) -> Box:
     return box[0], box[1] - _gain(pixels[:top][::-1], left, right), box[2], box[3] + _gain(pixels[bottom:], left, right)
 
 
+def _edge(strips: Array, across: Array, along: Array) -> float | None:
+    """The middle of the first of these strips that has a clear edge along most of its length."""
+    across = across.clip(0, len(strips) - 1)
+    band = strips[across[:, None], along.clip(0, strips.shape[1] - 1)].astype(np.float32)
+    edges = np.quantile(_differences(band[2:], band[:-2]), 0.25, axis=1)
+    return (
+        float(across[1 + np.argmax(edges > max(0.4 * edges.max(), _BORDER))] + 0.5) if edges.max() > _BORDER else None
+    )
+
+
 def snapped(pixels: Array, box: Box) -> Box:
     """Each side moves to the outermost clear edge near it, since a found box may take in a marker or a shadow."""
     sides = list(box)
@@ -62,10 +72,8 @@ def snapped(pixels: Array, box: Box) -> Box:
         start, stop = box[1 - axis], box[3 - axis]
         along = np.linspace(0.85 * start + 0.15 * stop, 0.15 * start + 0.85 * stop, 24).astype(int)
         depth = min(_DEEPEST, round(0.35 * (box[axis + 2] - box[axis])))
-        across = (round(box[side]) + inward * np.arange(-4, depth + 2)).clip(0, len(strips) - 1)
-        band = strips[across[:, None], along.clip(0, strips.shape[1] - 1)].astype(np.float32)
-        edges = np.quantile(_differences(band[2:], band[:-2]), 0.25, axis=1)
-        place = across[1 + np.argmax(edges > max(0.4 * edges.max(), _BORDER))] + 0.5 + inward
-        if edges.max() > _BORDER and abs(place - box[side]) > 2:
-            sides[side] = float(place)
+        # Further out there may be a neighbour, so that is looked at last.
+        looks = (_edge(strips, round(box[side]) + inward * np.arange(-out, depth + 2), along) for out in _OUTWARD)
+        if (edge := next(filter(None, looks), None)) and abs(edge + inward - box[side]) > 2:
+            sides[side] = edge + inward
     return sides[0], sides[1], sides[2], sides[3]

@@ -52,7 +52,15 @@ def take_multiplicities(lines: list[Line], texts: list[TextLine], em: float) -> 
 
 
 def _tidied(label: list[TextLine]) -> FoundText:
-    return stated_text([replace(line, text=line.text.strip(_BITS_OF_LINE + " ")) for line in label])
+    return stated_text([replace(line, text=line.text.strip(_BITS_OF_LINE + " -—")) for line in label])
+
+
+def _is_a_marker(words: TextLine, line: Line, em: float) -> bool:
+    """That OCR took for a few characters."""
+    marked = [end for end in line.ends if end.shows.marker != "none"]
+    places = (shapely.LineString([end.tip, end.tip - 1.2 * em * end.outward]) for end in marked)
+    middle = shapely.Point(words.quad.mean(0))
+    return words.score < 1 and len(words.text) <= 3 and any(place.distance(middle) < 0.4 * em for place in places)
 
 
 def labels_of(lines: list[Line], texts: list[FoundText], em: float) -> dict[FoundText, dict[Line, FoundText]]:
@@ -65,8 +73,10 @@ def labels_of(lines: list[Line], texts: list[FoundText], em: float) -> dict[Foun
         return float(paths[line].distance(place) + 0.15 * paths[line].distance(place.centroid))
 
     for text in (text for text in texts if any(map(str.isalpha, text.text)) and is_writing(text.text)):
-        if near := index.within(text.polygon, _LINE_REACH * em):
-            owners = {words: min(near, key=partial(distance, words=words)) for words in text.lines}
+        near = index.within(text.polygon, _LINE_REACH * em)
+        written = [words for words in text.lines if not any(_is_a_marker(words, line, em) for line in near)]
+        if near and written:
+            owners = {words: min(near, key=partial(distance, words=words)) for words in written}
             labels[text] = {line: _tidied([w for w in owners if owners[w] is line]) for line in owners.values()}
     return labels
 

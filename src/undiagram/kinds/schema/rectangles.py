@@ -15,6 +15,7 @@ from undiagram.linking.joining.nearby import components
 _BESIDE, _GAP = 0.14, 0.4  # between two pieces of one line
 _CORNER = 1.2  # how far short of each other two sides may stop, for a rounded corner
 _OVERSHOOT = 0.5
+_FOLDS = 0.3, 2.2  # the smallest and the largest
 _MOST_SIDES = 3  # tried at each end of a line
 
 
@@ -98,6 +99,21 @@ class Rules:
         }
         closed = filter(None, (self._closed(*pair) for pair in pairs))
         return [box for box, _ in sorted(closed, key=lambda each: (-each[1], -geometry.area(each[0])))]
+
+    def is_folded(self, box: Box, text: Box) -> bool:
+        """The top stops short of the bottom, and only on the right. A note's pointer may lie in its box."""
+        em, middle = self._em, geometry.centre(text)[1]
+        near = [self._level[number] for number in self._level_index.near(box, _GAP * em)]
+        near = [rule for rule in near if box[0] < (rule.start + rule.stop) / 2 < box[2]]
+        spans = []
+        for side in ([rule for rule in near if rule.place < middle], [rule for rule in near if rule.place > middle]):
+            if not (beside := [rule for rule in side if rule.start < text[2] and rule.stop > text[0]]):
+                return False
+            place = max(beside, key=lambda rule: rule.stop - rule.start).place
+            pieces = [rule for rule in side if abs(rule.place - place) < _BESIDE * em]
+            spans.append((min(rule.start for rule in pieces), max(rule.stop for rule in pieces)))
+        left, right = np.subtract(spans[1], spans[0]) / em
+        return bool(abs(left) < _GAP / 2 and _FOLDS[0] < right < _FOLDS[1])
 
     def dividers(self, box: Box) -> list[float]:
         margin = _OVERSHOOT * self._em

@@ -13,7 +13,7 @@ from undiagram.geometry import Array, Box
 from undiagram.kinds.schema.steps import Steps, gap_costs, passages
 
 # In pixels of a frame.
-_FURTHEST_END = 36  # from its table, where a multiplicity hides the rest
+_FURTHEST_END = 48  # from its table, where a multiplicity hides the rest
 _ONE_END = 6.5  # points that are nearer to each other belong to one end
 _TOUCHING = 4
 _WIDEST_FOOT = 22

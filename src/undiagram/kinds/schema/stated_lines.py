@@ -53,13 +53,18 @@ class _Ends:
         step, nearest = min(hits, key=lambda hit: hit[0], default=(0, None))
         return (nearest, ray[step]) if nearest else None
 
-    def _signs_at(self, stroke: Stroke, tip: Array, outward: Array) -> list[Sign]:
+    def _far_tip(self, path: Array) -> Array:
+        ahead = self._table_ahead(path[0], geometry.end_direction(path[::-1], 0.15 * self._em))
+        return ahead[1] if ahead else path[0]
+
+    def _signs_at(self, stroke: Stroke, tip: Array, outward: Array, far_tip: Array) -> list[Sign]:
         """Of the markers that overlap there, a line's own is painted next to it."""
         axis, signs = shapely.LineString([tip, tip - _LONGEST_MARKER * self._em * outward]), []
         for sign in self._signs.within(axis, 0.1 * self._em):
             aside = (points_of(sign) - tip) @ geometry.perpendicular(outward)
             is_centred = abs(aside.min() + aside.max()) < 0.5 * np.ptp(aside) or np.abs(aside).min() < 0.1 * self._em
-            if is_centred and sign is not stroke and np.ptp(aside) < _LARGEST_SIGN * self._em:
+            here, there = geometry.distances_to_nearest(np.array([tip, far_tip]), points_of(sign))
+            if is_centred and here <= there and sign is not stroke and np.ptp(aside) < _LARGEST_SIGN * self._em:
                 signs.append(sign)
         own = [sign for sign in signs if abs(sign.layer - stroke.layer) <= 9]
         return [sign for sign in own if sign not in self.used and sign.layer >= stroke.layer] or own or signs
@@ -71,7 +76,7 @@ class _Ends:
         if not (ahead := self._table_ahead(path[-1], outward)):
             return stroke
         table, tip = ahead
-        signs = list(stroke.mark_parts[side]) or self._signs_at(stroke, tip, outward)
+        signs = list(stroke.mark_parts[side]) or self._signs_at(stroke, tip, outward, self._far_tip(path))
         shows = end_drawn_by(signs, tip, outward, self._background)
         if shows.marker == "none":
             shows = LinkEnd(marker=_NAMED.get(stroke.marks[side], "other"))
@@ -89,7 +94,9 @@ class _Ends:
 
 def stated_lines(drawing: Drawing, tables: list[Table], em: float) -> Lines:
     ends, strokes = _Ends(drawing, tables, em), {}
-    for stroke in sorted((part for part in ends.outside if isinstance(part, Stroke)), key=lambda each: -each.length):
+    # A line comes before its markers: it is longer than their strokes, or else is painted first.
+    drawn = (part for part in ends.outside if isinstance(part, Stroke))
+    for stroke in sorted(drawn, key=lambda each: (-max(each.length, em), each.layer)):
         if stroke not in ends.used and stroke.length > 0:
             strokes[stroke] = ends.marked(ends.marked(replace(stroke, anchors=(None, None)), 0), 1)
             ends.used.add(stroke)

@@ -17,6 +17,7 @@ from undiagram.linking.joining.nearby import components
 _FLUSH = 0.8  # ems between two sides that are one box's
 _WIDEST_COLUMN = 6  # ems; what is wider is a table of its own
 _LEAST_SCORE = 0.5
+_MOST_LABELS = 4
 
 
 @dataclass(eq=False)
@@ -25,6 +26,7 @@ class Table:
     lines: list[TextLine]
     dividers: list[float]  # from the top
     is_ruled: bool  # straight lines confirm its sides
+    is_folded: bool  # at its top right corner, as a note is
 
     @property
     def box(self) -> Box:
@@ -54,6 +56,12 @@ def _are_flush(first: Box, second: Box, em: float) -> bool:
     return bool(offsets[::2].max() < _FLUSH * em or (is_beside and is_narrow))
 
 
+def _is_a_package(outer: Table, neighbours: list[Table], em: float) -> bool:
+    """Little of a package's text lies outside its classes."""
+    held = {line for inner in neighbours if _surrounds(outer, inner, em) for line in inner.lines}
+    return bool(held) and len(outer.lines) < 4 * len(held) + _MOST_LABELS
+
+
 def _surrounds(outer: Table, inner: Table, em: float) -> bool:
     """As a package does a class, and not as a table does its cells."""
     if geometry.share_inside(inner.box, outer.box) < 0.9 or (outer.dividers and not inner.is_ruled):
@@ -74,7 +82,8 @@ class _Filler:
     def __call__(self, blob: FoundBlob, is_ruled: bool) -> Table:
         near = (self._lines[each] for each in self._index.near(blob.box, 0))
         held = [line for line in near if geometry.share_inside(line.box, blob.box) > 0.6]
-        return Table(blob, held, self.rules.dividers(blob.box), is_ruled)
+        is_folded = bool(held) and self.rules.is_folded(blob.box, geometry.union(line.box for line in held))
+        return Table(blob, held, self.rules.dividers(blob.box), is_ruled, is_folded)
 
 
 def _rectangle(box: Box) -> FoundBlob:
@@ -103,7 +112,7 @@ def _whole(part: FoundBlob, pixels: Array, fill: _Filler) -> Table:
 def _without_overlaps(candidates: list[Table], em: float) -> list[Table]:
     near = BoxIndex([table.box for table in candidates]).touching()
     neighbours = {table: [candidates[n] for n in others] for table, others in zip(candidates, near, strict=True)}
-    leaves = {a: None for a in candidates if not any(_surrounds(a, b, em) for b in neighbours[a])}
+    leaves = {a: None for a in candidates if not _is_a_package(a, neighbours[a], em)}
     kept: dict[Table, None] = {}
     for table in leaves:
         rivals = [other for other in neighbours[table] if other in leaves and other is not table]
