@@ -24,6 +24,11 @@ CLASSES = r"""
     Square [label="{Square|-sideLength: float\l|+area(): float\l+rotate(): void\l}"]
     Shape -> {Circle Square}
 """
+BARE_CLASSES = """
+    node [shape=box]; edge [dir=back, arrowsize=1.3]
+    MediaItem -> {AudioTrack VideoClip} [arrowtail=empty]; PlayList -> MediaItem [arrowtail=odiamond]
+    MediaLibrary -> PlayList [arrowtail=diamond]
+"""
 STATES = """
     node [shape=box, style=rounded]; begin [shape=point, width=0.25]; end [shape=point, width=0.25, peripheries=2]
     begin -> Idle; Idle -> Heating [label=" switch on"]; Heating -> Warm [label=" timeout"]
@@ -60,7 +65,13 @@ def test_a_drawing_gets_its_kind(draw, statements, kind):
     assert undiagram.parse(draw(statements)).kind == kind
 
 
-@pytest.mark.parametrize(("name", "kind"), [("plantuml-sequence", "sequence"), ("plantuml-classes", "class")])
+def test_classes_without_rows_show_by_their_markers():
+    assert undiagram.parse(png(BARE_CLASSES)).kind == "class"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("plantuml-sequence", "sequence"), ("plantuml-classes", "class"), ("bpmn", "process")]
+)
 def test_a_vector_file_gets_its_kind(name, kind):
     assert undiagram.parse(RENDERED / f"{name}.svg").kind == kind
 

@@ -8,6 +8,7 @@ from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.drawing.straight import StraightLines
 from undiagram.kinds.classifier.choice import SAME_LINKS
 from undiagram.kinds.classifier.features import bounded, features_without_rules
+from undiagram.kinds.classifier.markers import MarkerNetwork, markers_of
 from undiagram.kinds.classifier.networks import WITH_RULES, WITHOUT_RULES, chances_from
 from undiagram.kinds.classifier.rules import rule_features
 from undiagram.kinds.classifier.summary import Link, Rule, Summary, Thing, Words
@@ -22,9 +23,10 @@ def rules_of(lines: StraightLines) -> list[Rule]:
     return [Rule(line.box, line.dashed) for line in (*lines.horizontal, *lines.vertical)]
 
 
-def summary_of(evidence: Evidence) -> Summary:
+def summary_of(evidence: Evidence, network: MarkerNetwork | None) -> Summary:
     """Without its rules, which take longer to find than all the rest."""
     links = [each for each in evidence.chosen if each.kind is RelationshipKind.LINK]
+    markers = markers_of(links, maps.pixels, network) if network and (maps := evidence.drawing.maps) else {}
     roles = {each.origin: str(each.kind) for each in evidence.chosen if each.kind is not RelationshipKind.LINK}
     labelled = {each.destination for each in evidence.chosen if each.kind is RelationshipKind.DESCRIPTOR}
     symbols = {
@@ -46,7 +48,7 @@ def summary_of(evidence: Evidence) -> Summary:
         [
             Link(
                 numbers[each.origin], numbers[each.destination], arrow.head_count, arrow.dashed > 0.5,
-                arrow in labelled, each.score,
+                arrow in labelled, each.score, markers.get(each, ""),
             )
             for each in links
             if (arrow := each.connector)
@@ -56,7 +58,7 @@ def summary_of(evidence: Evidence) -> Summary:
 
 def chances_of(evidence: Evidence, weights: Weights) -> dict[Kind, float]:
     """The straight lines are looked for only where they could change how the links are read."""
-    summary = summary_of(evidence)
+    summary = summary_of(evidence, evidence.pixels.markers if evidence.pixels else None)
     chances = chances_from(features := features_without_rules(summary), WITHOUT_RULES, weights)
     if sum(chances[kind] for kind in SAME_LINKS) < _SURE:
         ruled = bounded(replace(summary, rules=rules_of(evidence.straight_lines)))

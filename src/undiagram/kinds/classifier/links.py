@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from undiagram.kinds.classifier.summary import Summary
+from undiagram.kinds.classifier.summary import TELLING, Summary
 from undiagram.kinds.classifier.wording import share
 from undiagram.kinds.tree import neighbours_in
 from undiagram.linking.joining.nearby import components
@@ -35,6 +35,7 @@ def _branching(summary: Summary) -> Features:
         "starts": min(sum(s == "ellipse" and n in children and n not in parents for n, s in symbols), 2),
         "ends": min(sum(s == "ellipse" and n in parents and n not in children for n, s in symbols), 2),
         "dot_starts": min(sum(s == "dot" and n in children and n not in parents for n, s in symbols), 2),
+        "operators": min(sum(s == "ellipse" and n in children and parents[n] > 1 for n, s in symbols), 2),
         "gateways": min(sum(s == "diamond" and len(neighbours.get(n, ())) > 1 for n, s in symbols), 3),
     }
 
@@ -61,5 +62,7 @@ def link_features(summary: Summary) -> Features:
         "downward_share": share((target[:, 1] > source[:, 3])[is_arrow]),
         "upward_share": share((target[:, 3] < source[:, 1])[is_arrow]),
         "along_one_axis_share": max(share(gaps[:, 0] > 0), share(gaps[:, 1] > 0)),
+        **{f"{m}_marker_count": min(sum(k.marker == m for k in links), 3) for m in dict.fromkeys(TELLING.values())},
+        "marked_share": min(1, sum(bool(link.marker) for link in links) / min(max(len(links), 1), 12)),
         **_branching(summary),
     }

@@ -7,7 +7,7 @@ from undiagram.kinds.classifier.summary import Summary
 from undiagram.kinds.classifier.wording import share
 from undiagram.runtime.features import Features, prefixed
 
-_FORMS = ("ellipse", "diamond", "picture", "text")
+_FORMS = ("rounded", "ellipse", "diamond", "picture", "text")
 
 
 def holding(outer: Array, inner: Array) -> Array:
@@ -52,6 +52,7 @@ def shape_features(summary: Summary) -> Features:
         **{f"{s}_symbol_count": min(sum(t.symbol == s for t in nodes), 4) for s in ("ellipse", "diamond", "dot")},
         "symbol_share": share([bool(thing.symbol) for thing in nodes]),
         "dot_size": _middle(np.diff(summary.boxes([t for t in nodes if t.symbol == "dot"])[:, ::2])),
+        "circle_size": _middle(np.diff(summary.boxes([t for t in nodes if t.symbol == "ellipse"])[:, ::2])),
         "named_shape_count": len(named),
         "named_shapes_apart": is_apart.sum(),
         "touching_share": share(~is_apart),

@@ -12,6 +12,9 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.geometry import Array, Box
 
+# The markers that a flowchart seldom has, and what each counts as.
+TELLING = {"triangle": "triangle", "diamond": "diamond", "filled-diamond": "diamond", "one": "foot", "many": "foot"}
+
 
 class Words(NamedTuple):
     """One line of text."""
@@ -34,6 +37,7 @@ class Link(NamedTuple):
     is_dashed: bool = False
     is_labelled: bool = False
     confidence: float = 1.0
+    marker: str = ""  # a value of ``TELLING``; only pixels give one
 
 
 class Rule(NamedTuple):

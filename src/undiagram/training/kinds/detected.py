@@ -13,6 +13,7 @@ from undiagram.geometry import Array
 from undiagram.kinds.classifier.drawings import rules_of, summary_of
 from undiagram.kinds.classifier.summary import Summary
 from undiagram.kinds.evidence import Evidence
+from undiagram.kinds.schema.markers import MarkerModel
 from undiagram.kinds.tree import is_a_tree
 from undiagram.linking.linker import link
 from undiagram.relations.proposal import propose
@@ -45,19 +46,20 @@ _assets = cache(Assets)
 
 
 @cache
-def _loaded(weights: Weights) -> tuple[Model, Models, Models]:
-    return quickest_network(weights), Models(*weights.folders(SCORERS)), Models(*weights.folders(PARSER))
+def _loaded(weights: Weights) -> tuple[Model, Models, Models, MarkerModel]:
+    scorers, parser = (Models(*weights.folders(part)) for part in (SCORERS, PARSER))
+    return quickest_network(weights), scorers, parser, MarkerModel(weights.markers)
 
 
 def _detected(pixels: Array, truth: GroundTruth, weights: Weights, rng: RandomGenerator) -> Summary:
-    detector, scorers, parser = _loaded(weights)
+    detector, scorers, parser, markers = _loaded(weights)
     drawing = drawing_of(predict_maps(detector, pixels), simulated_lines(truth, rng), scorers)
     found, chosen = select(propose(link(drawing, scorers), parser), "greedy", parser)
     evidence = Evidence(
         drawing, found, chosen, partial(GraphBuilder, Canvas(width=drawing.size[0], height=drawing.size[1]))
     )
     lines = find_straight_lines(pixels, [line.box for text in drawing.texts for line in text.lines])
-    return replace(summary_of(evidence), rules=rules_of(lines))
+    return replace(summary_of(evidence, markers), rules=rules_of(lines))
 
 
 def is_small(sample: Sample) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.diagram.kind import Kind
-from undiagram.kinds.classifier.summary import Link, Summary, Thing
+from undiagram.kinds.classifier.summary import TELLING, Link, Summary, Thing
 from undiagram.training.generator.randomness import RandomGenerator
-from undiagram.training.kinds.page import with_listings
+from undiagram.training.kinds.invented.page import with_listings
 
 _MISREAD: tuple[Kind, ...] = ("sequence", "class", "er", "none")  # as boxes and arrows
+_ILLUSTRATED: tuple[Kind, ...] = ("flow", "labelled", "none")
 _LOST = (0, 0, 0.05, 0.15)
 _IDEOGRAPHS = range(0x4E00, 0x5E00)
 _AS_CODE: tuple[Callable[[str], str], ...] = (
@@ -26,8 +27,16 @@ def _links(summary: Summary, kind: Kind, rng: RandomGenerator, things: list[Thin
     """Adds to ``things`` the texts that false links end on."""
     lost = rng.choice((0.2, 0.5, 0.9, 1) if kind in _MISREAD else (0, 0, 0, 0, 0.1, 0.1, 0.25, 0.5, 0.9))
     flipped, doubted = rng.choice(_LOST), rng.choice((0.02, 0.1, 0.3))
+    unread, misread = rng.choice((0.1, 0.3, 0.6)), rng.choice((0, 0, 0, 0, 0.05, 0.15))
+    has_hollow_heads = kind in ("flow", "tree") and rng.chance(0.04)
+
+    def marker(link: Link) -> str:
+        drawn = "triangle" if has_hollow_heads and link.heads else link.marker
+        return rng.choice(list(TELLING.values())) if rng.chance(misread) else "" if rng.chance(unread) else drawn
+
     links = [
         link._replace(
+            marker=marker(link),
             heads=1 - min(link.heads, 1) if rng.chance(flipped) else link.heads,
             confidence=link.confidence * (rng.uniform(0.3, 0.8) if rng.chance(doubted) else rng.uniform(0.85, 1)),
         )
@@ -50,6 +59,9 @@ def with_faults(summary: Summary, kind: Kind, rng: RandomGenerator) -> Summary:
     is_technical = kind in ("flow", "tree") and rng.chance(0.2)
     missed, unsure = rng.choice((*_LOST, 0.5, 1) if kind in _MISREAD else _LOST), rng.choice((0, 0.1, 0.4))
     things = [t._replace(form="picture", symbol="") if t.symbol and rng.chance(unsure) else t for t in summary.things]
+    # A round icon passes for an event, and a ball for the start of a state diagram.
+    round_share, symbol = rng.choice((0, 0, 0.2, 0.7)) * (kind in _ILLUSTRATED), rng.choice(("ellipse", "dot"))
+    things = [t._replace(symbol=symbol) if t.form == "picture" and rng.chance(round_share) else t for t in things]
     links = _links(summary, kind, rng, things)
     linked = {end for link in links for end in link[:2]}
     kept = [n for n, thing in enumerate(things) if (n in linked or thing.form != "text") and not rng.chance(missed)]
@@ -83,5 +95,5 @@ def with_faults(summary: Summary, kind: Kind, rng: RandomGenerator) -> Summary:
 
 
 def as_stated(summary: Summary) -> Summary:
-    """A vector file's links are all certain, the false ones too."""
-    return replace(summary, links=[link._replace(confidence=1.0) for link in summary.links])
+    """A vector file's links are all certain, the false ones too, and their markers are not read."""
+    return replace(summary, links=[link._replace(confidence=1.0, marker="") for link in summary.links])

@@ -20,7 +20,7 @@ from undiagram.training.feature_sets import FeatureSet, workers
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.kinds.examples import RenderedExamples, parsing_jobs
 from undiagram.training.kinds.faults import as_stated, with_faults
-from undiagram.training.kinds.invented import invented
+from undiagram.training.kinds.invented.mix import invented
 from undiagram.training.kinds.network import write_classifier
 from undiagram.training.kinds.truths import Example
 from undiagram.weight_folders import CLASSIFIER, Weights
@@ -41,11 +41,11 @@ def training_rows(
     parsed: Sequence[Example], truths: Sequence[Example], count: int, rng: RandomGenerator
 ) -> tuple[FeatureMatrix, Array]:
     """With the number of each row's kind."""
-    made_up = [invented(rng) for _ in range(round(0.35 * count))]
+    made_up = [invented(rng) for _ in range(round(0.4 * count))]
     examples = [
         *parsed,
         *_varied(parsed, round(0.3 * count), rng, 0.7),
-        *_varied(truths, round(0.28 * count), rng, 0.9),
+        *_varied(truths, round(0.24 * count), rng, 0.9),
         *((with_faults(summary, kind, rng), kind) for summary, kind in made_up),
     ]
     summaries = (as_stated(summary) if rng.chance(_STATED_SHARE) else summary for summary, _ in examples)

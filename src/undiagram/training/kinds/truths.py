@@ -8,7 +8,7 @@ from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import Stroke
 from undiagram.drawing.straight import stated_straight_lines
 from undiagram.kinds.classifier.drawings import rules_of
-from undiagram.kinds.classifier.summary import Link, Summary, Thing, Words
+from undiagram.kinds.classifier.summary import TELLING, Link, Summary, Thing, Words
 from undiagram.kinds.tree import is_a_tree
 from undiagram.training.ground_truth.parts import KINDS_OF_ROLES
 from undiagram.training.rendered.sample import Sample
@@ -53,7 +53,7 @@ def summary_of_sample(sample: Sample) -> Summary:
     links = [
         Link(
             link.source, link.target, sum(marker in ("arrow", "triangle") for marker in line.markers), line.dashed,
-            link.stroke in labelled,
+            link.stroke in labelled, marker=max(TELLING.get(marker, "") for marker in line.markers),
         )
         for link in sample.links
         if (line := sample.strokes[link.stroke])

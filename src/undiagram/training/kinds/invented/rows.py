@@ -47,6 +47,7 @@ def entity_writer(rng: RandomGenerator) -> Callable[[], Compartments]:
     """A tab parts the cells of a row."""
     case = rng.choice((_snake, _snake, _snake, "".join, _camel, lambda parts: _snake(parts).upper()))
     form = rng.choice(("{0}", "{0} {1}", "{0}\t{1}", "{0}\t{1}", "{0}: {1}", "{0} [{1}]", "{1}\t{0}"))
+    key_share = rng.choice((0, 0.9, 0.9, 1, 1, 1, 1))
     keyed, most = rng.choice(("{0}", "{0}", "{1}\t{0}", "{0}\t{1}", "{0} NOT NULL")), rng.choice((3, 6, 12))
     types = rng.sample(_COLUMNS, 4)
 
@@ -56,8 +57,19 @@ def entity_writer(rng: RandomGenerator) -> Callable[[], Compartments]:
 
     def write() -> Compartments:
         name = _parts(rng)
-        keys = [row([*name[: rng.randint(0, 1)], "Id"], "PK")] * rng.chance(0.85)
-        keys += [row([*_parts(rng, 1, 1), "Id"], "FK") for _ in range(rng.choice((0, 0, 1, 2)))]
+        keys = [row([*name[: rng.randint(0, 1)], "Id"], "PK")] * rng.chance(key_share)
+        keys += [row([*_parts(rng, 1, 1), "Id"], "FK") for _ in range(rng.choice((0, 0, 1, 2)) * bool(key_share))]
         return [[case(name)], keys + [row(_parts(rng), "") for _ in range(rng.randint(1, most))]]
 
     return write
+
+
+def settings_writer(rng: RandomGenerator) -> Callable[[], Compartments]:
+    """YAML or JSON, which has no name above it."""
+    form = rng.choice(("{}: {}", "{}: {}", "- {}: {}", '"{}": "{}",'))
+
+    def row() -> str:
+        value = rng.choice(("", words.noun(rng), words.noun(rng).lower(), str(rng.randint(1, 9000))))
+        return form.format(_camel(_parts(rng)), value).strip()
+
+    return lambda: [[], [row() for _ in range(rng.randint(4, 14))]]

@@ -1,21 +1,17 @@
-"""Summaries of diagrams that are never drawn. They vary in more ways than the renderers do, and cost little."""
+"""Flowcharts, architectures and trees."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from undiagram import geometry
 from undiagram.diagram.kind import Kind
 from undiagram.kinds.tree import is_a_tree
 from undiagram.training.generator.randomness import RandomGenerator
-from undiagram.training.kinds import rows
-from undiagram.training.kinds.page import Page
-from undiagram.training.kinds.truths import Example
+from undiagram.training.kinds.invented.page import Page
 from undiagram.training.rendered import grammar, words
 
 
-def _places(rng: RandomGenerator, graph: grammar.Graph, width: float, height: float) -> list[tuple[float, float]]:
+def places_of(rng: RandomGenerator, graph: grammar.Graph, width: float, height: float) -> list[tuple[float, float]]:
     cells = np.array([node.cell for node in graph.nodes], float)
     if graph.kind == "tree" and rng.chance(0.15):  # a mind map with two sides
         half, sides = cells[:, 0].max() / 2, {graph.nodes[0]: 0}
@@ -31,27 +27,29 @@ def _places(rng: RandomGenerator, graph: grammar.Graph, width: float, height: fl
     return [(x, y) for x, y in (cells * (width, height) * (-1 if graph.direction in ("BT", "RL") else 1)).tolist()]
 
 
-def _boxes(page: Page, graph: grammar.Graph) -> list[int]:
+def place_boxes(page: Page, graph: grammar.Graph) -> list[int]:
     rng = page.rng
     padding, form = (
         rng.uniform(0.3, 2.5),
         rng.weighted({"": 8, "text": 1, "picture": 1, "dot": 0.4, "circle": 0.3}) if graph.kind != "state" else "",
     )
-    places = _places(rng, graph, 9 + padding + rng.scale(1, 7), 2.5 + padding + rng.scale(0.6, 5))
+    places = places_of(rng, graph, 9 + padding + rng.scale(1, 7), 2.5 + padding + rng.scale(0.6, 5))
     things = {n: page.node(n.label, *at, form or n.shape, padding) for n, at in zip(graph.nodes, places, strict=True)}
     for edge in graph.edges:
         page.join(things[edge.source], things[edge.target], edge.markers.count("arrow"), edge.label, edge.dashed)
     return list(things.values())
 
 
-def _network(page: Page) -> Kind:
+def network(page: Page) -> Kind:
     graph = grammar.flow(page.rng, page.rng.choice((None, grammar.tree)))
-    _boxes(page, graph)
+    for edge in graph.edges if graph.kind == "flow" and page.rng.chance(0.15) else ():
+        edge.label = words.phrase(page.rng, 2)
+    place_boxes(page, graph)
     is_tree = graph.kind == "tree" or is_a_tree([(e.source, e.target, "arrow" in e.markers) for e in graph.edges])
     return "tree" if is_tree and len(graph.nodes) > 5 else "flow"
 
 
-def _fan(page: Page) -> Kind:
+def fan(page: Page) -> Kind:
     """A root and its children."""
     rng, graph = page.rng, grammar.Graph("tree", page.rng.choice(("TB", "LR", "LR")))
     root, head = graph.add(((count := rng.randint(5, 10)) - 1) / 2, 0), rng.chance(0.25)
@@ -61,20 +59,20 @@ def _fan(page: Page) -> Kind:
     ]
     for node in graph.nodes:
         node.label = words.name(rng)
-    _boxes(page, graph)
+    place_boxes(page, graph)
     return "tree"
 
 
-def _few(page: Page) -> Kind:
+def few(page: Page) -> Kind:
     """Two or three boxes are a diagram too."""
     rng, graph = page.rng, grammar.flow(page.rng, page.rng.choice((grammar.chain, grammar.tree, grammar.web)))
     graph.kind, graph.nodes = "flow", graph.nodes[: rng.randint(2, 4)]
     graph.edges = [edge for edge in graph.edges if edge.source in graph.nodes and edge.target in graph.nodes]
-    _boxes(page, graph)
+    place_boxes(page, graph)
     return "flow"
 
 
-def _flowchart(page: Page) -> Kind:
+def flowchart(page: Page) -> Kind:
     """Steps and decisions from Start to End. A branch may rejoin, loop back or stop."""
     rng, step, padding = page.rng, page.rng.uniform(4.5, 8), page.rng.uniform(0.6, 2)
     is_across, has_words, answers = rng.chance(0.2), rng.chance(0.7), rng.choice((("Yes", "No"), ("true", "false")))
@@ -99,68 +97,42 @@ def _flowchart(page: Page) -> Kind:
     return "flow"
 
 
-def _states(page: Page) -> Kind:
-    rng, graph = page.rng, grammar.states(page.rng)
+def architecture(page: Page) -> Kind:
+    """Icons with captions, among boxes."""
+    rng, graph = page.rng, grammar.flow(page.rng, page.rng.choice((grammar.web, grammar.chain)))
+    nodes, icons, box = graph.nodes[: rng.randint(3, 14)], rng.uniform(0.2, 1), rng.choice(("rectangle", "rounded"))
+    places = zip(nodes, places_of(rng, graph, rng.uniform(11, 18), rng.uniform(8, 12)), strict=False)
+    things = {n: page.node(n.label, *at, "picture" if rng.chance(icons) else box, 2) for n, at in places}
+    for edge in (edge for edge in graph.edges if edge.source in things and edge.target in things):
+        page.join(things[edge.source], things[edge.target], rng.choice((1, 1, 1, 1, 2)), edge.label, edge.dashed)
+    return "flow"
+
+
+def blocks(page: Page) -> Kind:
+    """A network's layers or a signal's path. A shortcut joins it at a small circle."""
+    rng, (x, y), form = page.rng, page.rng.choice(((9, 0), (0, -4), (0, 4))), page.rng.choice(("rectangle", "rounded"))
+    names, padding, side = [words.name(rng) for _ in range(5)], rng.uniform(0.5, 3), rng.uniform(1, 2.6)
+    chain, start = [page.node(names[0], 0, 0, rng.choice((form, "text")), padding)], 0
+    for step in range(1, count := rng.randint(5, 16)):
+        if start + 1 < step < count - 1 and rng.chance(0.4):
+            chain.append(page.symbol("ellipse", x * step, y * step, side))
+            page.join(chain[start], chain[start := step])
+        else:
+            chain.append(page.node(rng.choice(names), x * step, y * step, form, padding))
+        page.join(*chain[-2:])
+    return "flow"
+
+
+def mind_map(page: Page) -> Kind:
+    """It grows to the right, and its leaves are phrases that stand on their lines."""
+    rng, graph, longest = page.rng, grammar.Graph("tree", "LR"), page.rng.choice((2, 4, 9))
+    grammar.tree(rng, graph, rng.randint(6, 24))
+    pitch, step, boxed, things = rng.uniform(1.7, 3), rng.uniform(4, 9) + 2.5 * longest, rng.randint(1, 2), {}
     for node in graph.nodes:
-        node.shape = "rounded"
-    states = _boxes(page, graph)
-    for state, side in [(states[0], 0)] + [(states[-1], 1)] * rng.chance(0.7):
-        box = page.summary.things[state].box
-        place = geometry.around(geometry.centre(box)[0], box[3] + 3 if side else box[1] - 3, 1.2, 1.2)
-        page.join(*(page.shape(place, "ellipse", "dot"), state)[:: -1 if side else 1])
-    return "state"
-
-
-def _schema(page: Page, kind: Kind) -> Kind:
-    rng, graph = page.rng, grammar.schema(page.rng, kind)
-    write, is_compact = (rows.class_writer if kind == "class" else rows.entity_writer)(rng), rng.chance(0.4)
-    contents = [[some for some in write() if some or not is_compact] for _ in graph.nodes]
-    if kind == "class" and all(len(each) == 1 for each in contents):  # bare names are told by their markers alone
-        contents = [[*each, [], []] for each in contents]
-    width = max(len(row) for each in contents for some in each for row in some) * page.letter + rng.uniform(4, 12)
-    height = max(sum(map(len, each)) for each in contents) * page.pitch + rng.uniform(3, 8)
-    is_ruled, numbers, is_labelled = kind == "er" and rng.chance(0.4), rng.chance(0.3), rng.chance(0.4)
-    places = _places(rng, graph, width, height)
-    tables = {n: page.table(c, *at, is_ruled) for n, c, at in zip(graph.nodes, contents, places, strict=True)}
+        (row, level), text = node.cell, words.phrase(rng, 2 if node.cell[1] < boxed else longest)
+        x, y, half = level * step, row * pitch, page.letter * len(text) / 2
+        things[node] = page.node(text, x + half, y, "rounded" if level < boxed else "text", 0.4)
+        page.rule(x - 1, y + 0.7, x + 2 * half * (level >= boxed), y + 0.7)
     for edge in graph.edges:
-        label = rng.choice(("1", "0..*", "*", "0..1")) if numbers else edge.label * is_labelled
-        ends = rng.sample([tables[edge.source], tables[edge.target]], 2)
-        page.join(*ends, rng.chance(0.75 if kind == "class" else 0.35), label, edge.dashed)
-    return kind
-
-
-def _sequence(page: Page) -> Kind:
-    rng, graph = page.rng, grammar.sequence(page.rng)
-    xs = dict(zip(graph.nodes, np.cumsum([rng.uniform(9, 20) for _ in graph.nodes]).tolist(), strict=True))
-    form, pitch, has_bars = rng.choice(("rectangle", "rectangle", "text")), rng.uniform(2, 4), rng.chance(0.4)
-    style, y = rng.choice(("{1}", "{1}", "{0}. {1}", "{0}: {2}()", "{2}({3})")), 2.0
-    edges = graph.edges[: rng.choice((2, 4, 20, 20))]
-    for number, edge in enumerate(edges, 1):
-        start, stop, y = xs[edge.source], xs[edge.target], y + pitch * rng.choice((1, 1, 1, 2))
-        text = style.format(number, edge.label, words.member(rng)[0], words.member(rng)[0])
-        page.write(
-            text, start + 0.5 if start == stop else (start + stop) / 2, y - 0.8, "descriptor", 0.5 * (start != stop)
-        )
-        page.rule(start, y, stop + 3 * (start == stop), y, edge.dashed)
-        if has_bars and rng.chance(0.5):
-            page.shape((stop - 0.4, y, stop + 0.4, y + pitch))
-    is_dashed, has_feet = rng.chance(0.6), rng.chance(0.5)
-    for node, x in xs.items():
-        page.rule(x, 1.2, x, y + pitch, is_dashed)
-        for level in (0, y + pitch + 1.2)[: 1 + has_feet]:
-            page.node(node.label, x, level, form, 1)
-    return "sequence"
-
-
-_INVENTORS: dict[Callable[[Page], Kind], float] = {
-    _network: 4, _few: 1, _fan: 0.7, _flowchart: 2, _states: 1, _sequence: 2,
-    lambda page: _schema(page, "class"): 3, lambda page: _schema(page, "er"): 2.5,
-}  # fmt: skip
-
-
-def invented(rng: RandomGenerator) -> Example:
-    kind = rng.weighted(_INVENTORS)(page := Page(rng))
-    if rng.chance(0.25):
-        x0, y0, x1, _ = geometry.union(thing.box for thing in page.summary.things)
-        page.write(words.phrase(rng, 5), (x0 + x1) / 2, y0 - 3, "title")
-    return page.summary, kind
+        page.join(things[edge.source], things[edge.target], 0)
+    return "tree"

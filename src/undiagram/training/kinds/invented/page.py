@@ -9,7 +9,7 @@ from undiagram import geometry
 from undiagram.geometry import Box
 from undiagram.kinds.classifier.summary import Link, Rule, Summary, Thing, Words
 from undiagram.training.generator.randomness import RandomGenerator
-from undiagram.training.kinds import rows
+from undiagram.training.kinds.invented import rows
 
 
 class Page:
@@ -45,7 +45,14 @@ class Page:
             return self.shape(geometry.around(x, y - height / 2 - 1.5, 3, 3), "ellipse" if symbol else form, symbol)
         return self.shape(geometry.around(x, y, width, height * (1.7 if form == "diamond" else 1)), form)
 
-    def join(self, source: int, target: int, heads: int = 1, label: str = "", is_dashed: bool = False) -> None:
+    def symbol(self, form: str, x: float, y: float, side: float, name: str = "") -> int:
+        for number, line in enumerate(name.splitlines()):
+            self.write(line, x, y + side / 2 + 0.8 + number * self.pitch)
+        return self.shape(geometry.around(x, y, side, side), form, form)
+
+    def join(
+        self, source: int, target: int, heads: int = 1, label: str = "", is_dashed: bool = False, marker: str = ""
+    ) -> None:
         a, b = (self.summary.things[end].box for end in (source, target))
         (x0, y0), (x1, y1) = np.clip(geometry.centre(b), a[:2], a[2:]), np.clip(geometry.centre(a), b[:2], b[2:])
         if self._has_elbows or x0 == x1 or y0 == y1:
@@ -53,9 +60,12 @@ class Page:
             self.rule(x0, y1, x1, y1, is_dashed)
         if label:
             self.write(label, (x0 + x1) / 2, (y0 + y1) / 2 - 0.6, "descriptor")
-        self.summary.links.append(Link(source, target, heads, is_dashed, bool(label)))
+        self.summary.links.append(Link(source, target, heads, is_dashed, bool(label), marker=marker))
 
-    def table(self, compartments: rows.Compartments, x: float, y: float, is_ruled: bool) -> int:
+    def table(
+        self, compartments: rows.Compartments, x: float, y: float, is_ruled: bool, has_cells: bool = False
+    ) -> int:
+        """``has_cells`` where a parse takes each ruled cell for a shape."""
         longest = max(len(row) + 3 * row.count("\t") for some in compartments for row in some)
         width, top = self.letter * longest + 2, y
         for number, some in enumerate(compartments):
@@ -66,6 +76,9 @@ class Page:
                     left = x + width * (place / len(cells) * 1.2 - 0.5) + 0.6
                     at = left + self.indent * width / len(cells) if number else x
                     self.write(cell, at, y + 0.25 + self.pitch / 2, align=self.indent * 1.25 if number else 0.5)
+                    if has_cells and self.rng.chance(0.7):
+                        start, step = x + width * (place / len(cells) - 0.5), width / len(cells)
+                        self.shape((start, y + 0.25, start + step, y + 0.25 + self.pitch))
                 y += self.pitch
                 if is_ruled and number and row is not some[-1]:
                     self.rule(x - width / 2, y + 0.25, x + width / 2, y + 0.25)
@@ -76,10 +89,14 @@ class Page:
 def with_listings(summary: Summary, rng: RandomGenerator) -> Summary:
     """An architecture often shows a record or some code beside its parts, and is no schema for that."""
     page, right = Page(rng), max(part.box[2] for part in list[Words | Thing]((*summary.words, *summary.things)))
-    write = rng.choice((rows.class_writer, rows.entity_writer))(rng)
-    for number in range(min(rng.randint(1, 3), len(summary.things) // 5)):
-        compartments = write() if rng.chance(0.5) else [[], [row for some in write() for row in some]]
-        page.table([some[:5] for some in compartments], right / summary.em + 12, 16 * number, False)
+    write, things = rng.choice((rows.class_writer, rows.entity_writer, rows.settings_writer))(rng), len(summary.things)
+    for number in range(min(rng.randint(1, 4), things // 4)):
+        compartments = write()
+        is_a_record = len(compartments[0]) > 0 and rng.chance(0.5)
+        listing = [[], [row for some in compartments for row in some]]
+        page.table(
+            [some[:4] for some in compartments] if is_a_record else listing, right / summary.em + 12, 22 * number, False
+        )
 
     def moved(box: Box) -> Box:
         return geometry.bounds(geometry.corners(box) * summary.em)
@@ -88,5 +105,6 @@ def with_listings(summary: Summary, rng: RandomGenerator) -> Summary:
         summary,
         words=summary.words + [each._replace(box=moved(each.box)) for each in page.summary.words],
         things=summary.things + [each._replace(box=moved(each.box)) for each in page.summary.things],
+        links=summary.links + [Link(rng.randrange(things), things + n) for n in range(len(page.summary.things))],
         rules=summary.rules + [each._replace(box=moved(each.box)) for each in page.summary.rules],
     )
