@@ -41,15 +41,18 @@ class Diagram(ParseGraph, _Attachments):
     ``nodes``, ``edges``, ``groups`` and ``title`` are the plain view of its ``constituents`` and ``relationships``.
     """
 
-    def export(self, format: str = "mermaid") -> str:
-        """The diagram as mermaid, plantuml, bpmn, dot, graphml, graph, dpg, ai2d, text, svg, drawio or excalidraw."""
+    def export(self, format: str = "mermaid", *, tidy: bool = False) -> str:
+        """The diagram as mermaid, plantuml, bpmn, dot, graphml, graph, dpg, ai2d, text, svg, drawio or excalidraw.
+
+        ``tidy`` aligns the boxes, evens their sizes and straightens the links, in drawio, excalidraw and bpmn.
+        """
         if format == "ai2d" and self._annotation:
             return self._annotation
-        return formats.render(format, self, self._jpeg)
+        return formats.render(format, self, self._jpeg, tidy)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, tidy: bool = False) -> None:
         """Write the format that the name's ending stands for. Only ``.dpg.json`` keeps all of it."""
-        write_file(Path(path), self.export(formats.format_of(Path(path))))
+        write_file(Path(path), self.export(formats.format_of(Path(path)), tidy=tidy))
 
     def ask(
         self,

@@ -4,7 +4,7 @@ import argparse
 
 from undiagram.apps import options
 from undiagram.diagram.kind import KINDS
-from undiagram.formats import SUFFIXES
+from undiagram.formats import FOR_EDITORS, SUFFIXES
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES
 from undiagram.sources.pages import Pages, read_page_ranges
 from undiagram.weight_folders import DEVICES
@@ -45,6 +45,7 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
         help=f"{', '.join(SUFFIXES)} (default: as the output's name ends, or mermaid)",
     )
     parse.add_argument("-o", "--output", metavar="FILE_OR_FOLDER", help="where to write (default: standard output)")
+    parse.add_argument("--tidy", action="store_true", help=f"align boxes and links, in {', '.join(FOR_EDITORS)}")
     parse.add_argument(
         "--kind", type=str.lower, choices=KINDS, help="read it as this kind of diagram (default: as it looks)"
     )

@@ -18,6 +18,7 @@ from undiagram.apps.options import say
 from undiagram.choice import split_choice
 from undiagram.errors import InputError
 from undiagram.files import is_descriptor
+from undiagram.formats import FOR_EDITORS
 
 _WARNED_STATUS = 3
 
@@ -69,9 +70,11 @@ def run(arguments: Namespace) -> int:
     try:
         jobs = plan_jobs(list(inputs), arguments.to, arguments.output, arguments.sources)
         is_batch = bool(jobs[0].tagged_stem)
-        work = Work(settings, settings.digest() if is_batch else "", arguments.force, choice)
+        work = Work(settings, settings.digest() if is_batch else "", arguments.force, choice, arguments.tidy)
     except OSError as error:
         raise ArgumentTypeError(f"{error.filename}: {error.strerror}") from error
+    if arguments.tidy and not jobs[0].outputs.keys() & FOR_EDITORS:
+        raise ArgumentTypeError(f"--tidy needs one of the formats {', '.join(FOR_EDITORS)}")
     if choice and (is_batch or arguments.pages):
         raise ArgumentTypeError("FILE#PAGE names a single result; for a folder of results, use --pages alone")
     if arguments.ray is not None and not is_batch:

@@ -75,6 +75,11 @@ class _MoveBack(_Move):
         return _bounds(self._placed(projected(self._matrix, middle) + np.array([-half, half])))
 
 
+def moved(graph: "ParseGraph", matrix: _Array, size: tuple[int, int]) -> "ParseGraph":
+    """Onto a canvas of that ``size``."""
+    return _Move(matrix, size).graph(graph, None)
+
+
 def as_photographed(graph: "ParseGraph", matrix: _Array, size: tuple[int, int]) -> "ParseGraph":
     """``graph`` is of the view that ``matrix`` makes of a picture of that ``size``."""
     terms = tuple(float(f"{term:.7g}") for term in (matrix / matrix[2, 2]).flat)

@@ -23,13 +23,14 @@ SUFFIXES = {
     "plantuml": ".puml",
     "bpmn": ".bpmn",
 }
+FOR_EDITORS = ("drawio", "excalidraw", "bpmn")
 _WITH_PICTURE = ("svg", "drawio", "excalidraw")
 _IN_THE_PICTURES_PIXELS = ("graphml", "graph", "dpg", "ai2d", "svg")  # the others show a turned photo upright
 
 
 @delaying_forks()
-def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None) -> str:
-    """``jpeg`` is the picture, for the formats that show it."""
+def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None, tidy: bool = False) -> str:
+    """``jpeg`` is the picture, for the formats that show it. ``tidy`` changes only the formats of editors."""
     if format not in SUFFIXES:
         raise ValueError(f"unknown format {format!r}; choose from {', '.join(SUFFIXES)}")
     if graph.canvas.straightening and format not in _IN_THE_PICTURES_PIXELS:
@@ -38,6 +39,11 @@ def render(format: str, graph: "ParseGraph", jpeg: bytes | None = None) -> str:
 
         before, graph = graph.canvas, straightened(graph)
         jpeg = straightened_preview(jpeg, before, graph.canvas) if jpeg and format in _WITH_PICTURE else None
+    if tidy and format in FOR_EDITORS:
+        from undiagram.formats.tidy.tidying import tidied, tidied_preview  # slow to import
+
+        drawn, graph = graph, tidied(graph)
+        jpeg = tidied_preview(jpeg, drawn, graph) if jpeg and graph is not drawn else jpeg
     module = import_module(f"undiagram.formats.{format}")
     text: str = module.render(graph, jpeg) if format in _WITH_PICTURE else module.render(graph)
     return text

@@ -101,12 +101,12 @@ class Results:
             for files in (written.results, written.earlier, written.pending):
                 files.pop(name, None)
 
-    def add(self, found: Found) -> None:
+    def add(self, found: Found, tidy: bool = False) -> None:
         """The record announces each file before it is written, so a kill between the two leaves it known as ours."""
         self._begin()
         planned = []
         for format, written in self._formats.items():
-            usual, content = self._job.output(format, found.tag), found.diagram.export(format).encode()
+            usual, content = self._job.output(format, found.tag), found.diagram.export(format, tidy=tidy).encode()
             for notice in notices(format, content.decode()):
                 self._report(f"{self._job.name}: {notice}")
             last = self._places(format, written.earlier, found.tag)

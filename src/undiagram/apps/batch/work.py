@@ -65,6 +65,7 @@ class Work:
     settings_digest: str  # made once for the batch
     force: bool
     choice: Choice | None = None  # for the one result of a single input
+    tidy: bool = False
 
     def _diagrams(self, job: Job, source: Path | bytes, report: Report) -> Iterator[Found]:
         shows_one = False
@@ -83,7 +84,7 @@ class Work:
         if not (first := next(diagrams, None)):
             return "failed", False
         ((format, place),) = job.outputs.items()
-        content = first.diagram.export(format).encode()
+        content = first.diagram.export(format, tidy=self.tidy).encode()
         for notice in notices(format, content.decode()):
             report(f"{job.name}: {notice}")
         if place:
@@ -102,14 +103,14 @@ class Work:
 
     def _to_folder(self, job: Job, report: Report) -> tuple[State, bool]:
         source = _source(job)
-        results = Results(job, _input_digest(source, job.name), self.settings_digest, report)
+        results = Results(job, _input_digest(source, job.name), self.settings_digest + "tidy" * self.tidy, report)
         if not self.force and results.are_current():
             results.note_any_move()
             return "unchanged", results.has_warnings
         count = 0
         try:
             for found in self._diagrams(job, source, report):
-                results.add(found)
+                results.add(found, self.tidy)
                 _report_warnings(found, job.name, report)
                 count += 1
         except DamageError as error:

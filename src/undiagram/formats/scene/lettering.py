@@ -74,6 +74,12 @@ def fitting_size(text: Text) -> int:
     return _SMALLEST
 
 
+def size_when_set(text: str, size: int, room: float) -> tuple[float, float]:
+    """Of a box for which ``size`` is the fitting one. It is wider than ``room`` only for a long word."""
+    lines = _balanced(one_line(text), room / size)
+    return size * max(map(_width, lines)) + 0.5, size * LINE_HEIGHT * len(lines) + 0.5
+
+
 def _tight(text: str, lines: list[str]) -> tuple[int, ...]:
     """The lines that begin where the text has no space."""
     found, start = [], 0
