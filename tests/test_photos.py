@@ -65,8 +65,8 @@ def test_boxes_lie_on_the_photographed_shapes():
 
 def test_a_clean_picture_is_not_copied_and_costs_a_few_lines(monkeypatch):
     picture, ocr, read = read_picture(image()), Ocr(), []
-    recognise = ocr.recognise_from_corner
-    monkeypatch.setattr(ocr, "recognise_from_corner", lambda *where: read.append(where) or recognise(*where))
+    recognise = ocr.probabilities
+    monkeypatch.setattr(ocr, "probabilities", lambda *where: read.append(where) or recognise(*where))
     view = straight_view(picture, ocr)
     assert view.pixels is picture.pixels and view.matrix is None and len(read) <= 2
     assert "straightening" not in parsed("upright").export("dpg")

@@ -106,7 +106,7 @@ def test_balancing_and_exact_rewrites_leave_the_output_unchanged():
 @pytest.mark.parametrize(("score", "space", "heights"), [(0.99, 0, [32]), (0.9, 0, [32, 48]), (0.99, 0.2, [32, 48])])
 def test_only_a_doubtful_line_is_read_at_full_height(score, space, heights):
     engine, seen = ocr.Ocr(), []
-    probabilities = np.zeros((1, 3, len(engine._characters)))
+    probabilities = np.zeros((1, 3, len(engine.characters)))
     probabilities[0, [0, 1, 1, 2], [40, 0, -1, 41]] = score, 1 - space, space, score
     engine._recogniser = lambda batch: seen.append(batch.shape[2]) or probabilities
     engine.recognise(np.zeros((20, 90, 3), np.uint8), geometry.corners((0, 0, 90, 20)))

@@ -14,6 +14,7 @@ from undiagram.errors import input_errors
 from undiagram.figures import from_pixels
 from undiagram.inputs import Input, loaded
 from undiagram.result import Diagram
+from undiagram.runtime.tesseract import checked_language
 from undiagram.search.comparison import Comparison, compare_graphs
 from undiagram.search.plain_graphs import PlainGraph
 from undiagram.selection import DEFAULT_SELECTOR, SELECTOR_NAMES, SelectorName
@@ -27,7 +28,11 @@ _LOG = logging.getLogger("undiagram")
 
 
 def _checked(
-    selector: SelectorName, weights: str | os.PathLike[str] | None, device: Device, kind: Kind | None = None
+    selector: SelectorName,
+    weights: str | os.PathLike[str] | None,
+    device: Device,
+    kind: Kind | None = None,
+    language: str | None = None,
 ) -> Weights:
     if kind is not None and kind not in KINDS:
         raise ValueError(f"unknown kind {kind!r}; choose from {', '.join(KINDS)}")
@@ -35,7 +40,8 @@ def _checked(
         raise ValueError(f"unknown selector {selector!r}; choose from {', '.join(SELECTOR_NAMES)}")
     if device not in DEVICES:
         raise ValueError(f"unknown device {device!r}; choose from {', '.join(DEVICES)}")
-    return replace(Weights.checked(None if weights is None else Path(weights)), device=device)
+    language = None if language is None else checked_language(language)
+    return replace(Weights.checked(None if weights is None else Path(weights)), device=device, language=language)
 
 
 def _named(source: FileSource, name_of_bytes: str) -> tuple[Path | bytes, str]:
@@ -50,6 +56,7 @@ def parse(
     source: ImageSource,
     *,
     kind: Kind | None = None,
+    language: str | None = None,
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
@@ -60,11 +67,12 @@ def parse(
     ``source`` is the path or the bytes of an image, an SVG, or a draw.io, Excalidraw, BPMN, Mermaid or DOT file of one
     diagram; a Pillow image; or a grey, RGB or RGBA array. What a file states is used, unless ``pixels`` is true.
     ``kind``, such as ``"flow"`` or ``"sequence"``, overrules the kind of diagram that it is taken for.
+    ``language``, such as ``"rus"``, has Tesseract read a script that the built-in recogniser lacks.
     ``selector`` chooses among the candidate relationships, and ``weights`` is a folder from ``undiagram train``.
     ``device="cuda"`` needs onnxruntime-gpu. The models load on the first call.
     Raises ``InputError`` for a picture or a folder that cannot be read.
     """
-    checked = _checked(selector, weights, device, kind)
+    checked = _checked(selector, weights, device, kind, language)
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         return read_one(*_named(source, "image"), pixels=pixels, selector=selector, weights=checked, kind=kind)
     return from_pixels(read_picture(source), selector, checked, kind)
@@ -75,6 +83,7 @@ def parse_document(
     *,
     pages: str | int | Iterable[int] | None = None,
     kind: Kind | None = None,
+    language: str | None = None,
     pixels: bool = False,
     selector: SelectorName = DEFAULT_SELECTOR,
     weights: str | os.PathLike[str] | None = None,
@@ -86,7 +95,7 @@ def parse_document(
     ``pages`` count from 1: ``3``, ``[1, 3]`` or ``"1,3-5,9-"``. The rest is as for ``parse``.
     The file is opened as the diagrams are asked for. The ``InputError`` for a damaged page comes after the last one.
     """
-    checked = _checked(selector, weights, device, kind)
+    checked = _checked(selector, weights, device, kind, language)
     typed = pages if isinstance(pages, str | int | None) else ",".join(map(str, pages))
     ranges = None if typed is None else read_page_ranges(str(typed))
     found = diagrams_in(

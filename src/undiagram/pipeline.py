@@ -1,10 +1,12 @@
 """A picture to its parse graph, step by step."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from undiagram.checking.traced import checked
 from undiagram.detection.detector import Detector
 from undiagram.detection.frame import Frame
+from undiagram.detection.writing.unknown_script import with_unknown_script_told
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
@@ -54,6 +56,10 @@ class Parser:
         view = self.detector.straight_view(picture)
         evidence = self.evidence(view, selector)
         graph = dispatch.read(evidence, kind, self._weights)
+        if evidence.pixels and not self._weights.language:
+            texts, to_picture = evidence.drawing.texts, evidence.pixels.frame.to_picture
+            lines = [replace(line, quad=to_picture(line.quad)) for text in texts for line in text.lines]
+            graph = with_unknown_script_told(graph, view, lines)
         return view.restored(checked(graph, evidence, self._doubts))
 
 

@@ -37,6 +37,7 @@ def digest_of(path: Path) -> str:
 class Weights:
     folder: Path = SHIPPED
     device: Device = "cpu"  # for the networks that look at pixels
+    language: str | None = None  # Tesseract's packs, which then read text beside our recogniser
 
     @classmethod
     def checked(cls, folder: Path | None) -> "Weights":

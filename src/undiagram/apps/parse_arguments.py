@@ -50,6 +50,9 @@ def add_arguments(parse: argparse.ArgumentParser) -> None:
         "--kind", type=str.lower, choices=KINDS, help="read it as this kind of diagram (default: as it looks)"
     )
     parse.add_argument(
+        "--language", metavar="CODE", help="read another script with Tesseract: rus, ell, ara, kor, hin, rus+eng..."
+    )
+    parse.add_argument(
         "--selector",
         choices=SELECTOR_NAMES,
         default=DEFAULT_SELECTOR,

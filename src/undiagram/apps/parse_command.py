@@ -19,6 +19,7 @@ from undiagram.choice import split_choice
 from undiagram.errors import InputError
 from undiagram.files import is_descriptor
 from undiagram.formats import FOR_EDITORS
+from undiagram.runtime.tesseract import checked_language
 
 _WARNED_STATUS = 3
 
@@ -60,7 +61,11 @@ def _check_gpu(is_on_cluster: bool) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.device == "cuda":
         _check_gpu(arguments.ray is not None)
-    weights = replace(arguments.weights, device=arguments.device)
+    try:
+        language = None if arguments.language is None else checked_language(arguments.language)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from error
+    weights = replace(arguments.weights, device=arguments.device, language=language)
     inputs, choices = zip(*map(split_choice, arguments.inputs), strict=True)
     choice = next((each for each in choices if each.page), None)
     pages = choice.pages if choice else arguments.pages

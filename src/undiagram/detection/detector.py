@@ -17,6 +17,8 @@ from undiagram.detection.rereading import reread
 from undiagram.detection.text_blocks import find_blocks
 from undiagram.detection.text_lines import recognise_lines
 from undiagram.detection.tiles import Tiling, padded
+from undiagram.detection.writing import handwriting
+from undiagram.detection.writing.languages import LanguageReader
 from undiagram.drawing import channels
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.maps import Maps
@@ -72,11 +74,22 @@ class Detection:
 
 class Detector:
     def __init__(self, weights: Weights, scorer: Scorer) -> None:
-        self._ocr, self._scorer = Ocr(weights.device), scorer
+        self._ocr, self._scorer, self._language = Ocr(weights.device), scorer, weights.language
         self._network = quickest_network(weights)
 
     def straight_view(self, picture: Picture) -> View:
         return straight_view(picture, self._ocr)
+
+    def _line_reader(self, pixels: Array, quads: list[Array], is_by_hand: bool) -> Callable[[Array], TextLine]:
+        def read(quad: Array) -> TextLine:
+            if is_by_hand and "eng" in (self._language or "eng").split("+"):
+                return handwriting.recognise_by_hand(self._ocr, pixels, quad)
+            return reread(pixels, self._ocr.recognise(pixels, quad), self._ocr.recognise)
+
+        if not self._language:
+            return read
+        reader = LanguageReader(self._ocr, pixels, quads, self._language)
+        return lambda quad: reader.preferred(read(quad))
 
     @contextmanager
     def start(self, picture: Picture) -> Iterator[Detection]:
@@ -85,11 +98,12 @@ class Detector:
         drawn, origin = without_wide_margins(pixels)
         known = picture.quads if isinstance(picture, View) else None
         quads = [quad + origin for quad in self._ocr.find(drawn)] if known is None else known
+        read = self._line_reader(pixels, quads, isinstance(picture, View) and picture.is_by_hand)
         frame = replace(Frame.around(drawn, typical_height(quads)), origin=origin)
         maps = predict_maps(self._network, frame.pixels)
 
         def recognise_at_full_size(quad: Array) -> TextLine:
-            line = reread(pixels, self._ocr.recognise(pixels, frame.to_picture(quad)), self._ocr.recognise)
+            line = read(frame.to_picture(quad))
             return replace(line, quad=frame.from_picture(line.quad))
 
         def refine(blobs: list[FoundBlob], lines: list[TextLine]) -> tuple[list[FoundBlob], list[TextLine]]:

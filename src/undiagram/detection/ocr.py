@@ -24,6 +24,7 @@ _TARGET_LINE, _TARGET_LINE_IF_LARGE = 16, 14
 _LARGE = 2_500_000  # pixels
 _TILING = Tiling(channels=1, stride=1, most_at_once=2_700_000, context=64)
 _TALL, _TALLEST_LETTER, _WIDE = 1.4, 3, 2  # ratios of sides
+_TYPICAL_ASPECT = 5.5
 _SQUEEZE = 0.9  # of long lines, which are recognised as well and sooner; at 0.8 narrow fonts lose letters
 _QUICK_HEIGHT, _QUICK_MARGIN = 32, 0.08  # a first reading is lower, and leaves out this share above and below
 _QUICK_STRETCH = 1.05
@@ -51,12 +52,21 @@ def typical_height(quads: list[Array]) -> float | None:
     return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))
 
 
+def aspect(quad: Array) -> float:
+    width, height = geometry.quad_size(quad)
+    return max(width, 1) / max(height, 1)
+
+
+def typical_words_first(quads: list[Array]) -> list[Array]:
+    return sorted(quads, key=lambda quad: abs(aspect(quad) - _TYPICAL_ASPECT))
+
+
 def as_input(pixels: Array) -> Array:
     batch: Array = np.stack(cv2.split(pixels)[::-1])[None] * np.float32(1 / 127.5) - 1
     return batch
 
 
-def _crop(pixels: Array, quad: Array, rows: int, stretch: float) -> Array:
+def crop(pixels: Array, quad: Array, rows: int, stretch: float) -> Array:
     """Small text is resampled only once, since each time blurs it. Large text is averaged down."""
     width, height = (max(2, extent) for extent in geometry.quad_size(quad))
     size = int(min(max(rows * stretch * width / height, 8), _WIDEST_CROP)), rows
@@ -66,6 +76,11 @@ def _crop(pixels: Array, quad: Array, rows: int, stretch: float) -> Array:
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     upright = cv2.warpAffine(pixels, to_picture, (right, bottom), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return resized(upright, *size)
+
+
+def _at_full_height(pixels: Array, quad: Array) -> Array:
+    batch = as_input(crop(pixels, quad, _CROP_HEIGHT, _SQUEEZE if aspect(quad) > _WIDE else 1))
+    return np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _CROP_HEIGHT - batch.shape[3]))])
 
 
 def _clockwise(points: Array) -> Array:
@@ -103,7 +118,7 @@ class Ocr:
         device = device if originals else "cpu"  # CUDA lacks the 8-bit operations
         self._finder, self._recogniser = Model(finder, device=device), Model(recogniser, threads=1, device=device)
         self._is_quick = not originals  # the original takes only one height
-        self._characters = ["", *self._recogniser.metadata["character"].splitlines(), " "]
+        self.characters = ["", *self._recogniser.metadata["character"].splitlines(), " "]
 
     def find(self, pixels: Array) -> list[Array]:
         """A quad around each line of text, with a margin."""
@@ -111,14 +126,14 @@ class Ocr:
         default_scale = float(np.clip(long_side, *_LONG_SIDES)) / long_side
         guess = guessed_line_height(pixels)
         scale = max(_scale_for(pixels, guess), _LEAST_LONG_SIDE / long_side) if guess else default_scale
-        quads = self._find_at(pixels, scale)
+        quads = self.find_at(pixels, scale)
         line_height = typical_height(quads)
         if line_height and line_height * scale >= _SMALLEST_LINE:
             return quads
         closer = _scale_for(pixels, line_height) if line_height else default_scale
-        return self._find_at(pixels, closer) if closer > 1.2 * scale else quads
+        return self.find_at(pixels, closer) if closer > 1.2 * scale else quads
 
-    def _find_at(self, pixels: Array, scale: float) -> list[Array]:
+    def find_at(self, pixels: Array, scale: float) -> list[Array]:
         height, width = (max(1, round(extent * scale)) for extent in pixels.shape[:2])
         scaled = padded(resized(pixels, width, height))
         enlargement = pixels.shape[1] / width, pixels.shape[0] / height
@@ -138,33 +153,26 @@ class Ocr:
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 
-    def recognise_from_corner(self, pixels: Array, quad: Array) -> TextLine:
-        """Only along the quad's first side."""
-        return self._recognise_upright(pixels, quad)
-
     def probabilities(self, pixels: Array, quad: Array) -> Array:
         """Of each character, at each step along a line."""
-        width, height = geometry.quad_size(quad)
-        batch = as_input(_crop(pixels, quad, _CROP_HEIGHT, _SQUEEZE if width > _WIDE * height else 1))
-        batch = np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _CROP_HEIGHT - batch.shape[3]))])
-        probabilities: Array = self._recogniser(batch)[0]
+        probabilities: Array = self._recogniser.outputs(x=_at_full_height(pixels, quad))[0][0]
         return probabilities
 
     def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
-        return self._decoded(quad, self.probabilities(pixels, quad))
+        return self.decoded(quad, self._recogniser(_at_full_height(pixels, quad))[0])
 
     def _recognise_quickly(self, pixels: Array, quad: Array) -> TextLine | None:
         """None where the line needs a reading at full height."""
         tight = quad + np.outer([1, 1, -1, -1], _QUICK_MARGIN * (quad[3] - quad[0]))
-        probabilities = self._recogniser(as_input(_crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH)))[0]
-        line = self._decoded(quad, probabilities)
+        probabilities = self._recogniser(as_input(crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH)))[0]
+        line = self.decoded(quad, probabilities)
         # A lost space does not lower the score.
         spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2
         return line if line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ") else None
 
-    def _decoded(self, quad: Array, probabilities: Array) -> TextLine:
+    def decoded(self, quad: Array, probabilities: Array) -> TextLine:
         best = probabilities.argmax(1)
         # A character may fill several steps, and number 0 stands between two.
         steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-        text = "".join(self._characters[number] for number in best[steps])
+        text = "".join(self.characters[number] for number in best[steps])
         return TextLine(quad, " ".join(text.split()), float(probabilities[steps, best[steps]].mean()) if text else 0.0)

@@ -36,7 +36,7 @@ def providers_for(device: Device) -> list[Any]:
 
 
 class Model:
-    """A network with one output. ``threads`` of 0 uses every core."""
+    """A network, called for its first output. ``threads`` of 0 uses every core."""
 
     def __init__(self, path: Path, threads: int = 0, device: Device = "cpu") -> None:
         self.path, self._threads, self._device = path, threads, device
@@ -74,11 +74,14 @@ class Model:
         return self.run(**{self._input_name: np.ascontiguousarray(batch, np.float32)})
 
     def run(self, **inputs: Array) -> Array:
+        return self.outputs(**inputs)[0]
+
+    def outputs(self, **inputs: Array) -> list[Array]:
         try:
-            output: Array = self._session.run(None, inputs)[0]
+            outputs: list[Array] = self._session.run(None, inputs)
         except InvalidArgument as error:
             raise InputError(f"{self.path}: the model was not trained for this job, or by this release") from error
-        return output
+        return outputs
 
 
 _with_threads = weakref.WeakSet[Model]()

@@ -34,6 +34,8 @@ class Settings:
         }
         if not self.kind:
             del facts["kind"]
+        if self.weights.language:
+            facts["language"] = self.weights.language
         digest = hashlib.sha256(str({name: str(value) for name, value in facts.items()}).encode())
         # The code tells releases apart, and also two checkouts that bear one version number.
         for module in sorted(Path(undiagram.__file__).parent.rglob("[!.]*.py")):

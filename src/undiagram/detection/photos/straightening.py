@@ -1,7 +1,7 @@
 """The steps from a picture to its straight view. A clean, upright picture passes through them unchanged."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import cv2
 import numpy as np
@@ -14,6 +14,8 @@ from undiagram.detection.photos.paper import Paper, has_flat_background, with_lo
 from undiagram.detection.photos.perspective import levelling, slants
 from undiagram.detection.photos.ruling import looks_squared, without_ruling
 from undiagram.detection.photos.way_up import quarter_turns
+from undiagram.detection.writing import handwriting
+from undiagram.detection.writing.readings import Readings
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.projection import as_photographed, projected
 from undiagram.geometry import Array
@@ -31,6 +33,8 @@ class View(Picture):
     original: Picture
     matrix: Array | None = None  # from the original's full size, where the two have different coordinates
     quads: list[Array] | None = None  # around its text, where that has been looked for
+    readings: Readings | None = None  # of some of those
+    is_by_hand: bool = False
 
     def restored(self, graph: ParseGraph) -> ParseGraph:
         """A graph of this view, in the coordinates of the original."""
@@ -72,10 +76,12 @@ def _of_photo(view: View, paper: Paper) -> View:
     return replace(view, pixels=paper.with_dark_ink(without_ruling(view.pixels)))
 
 
-def _with_quads(view: View, ocr: Ocr) -> tuple[View, list[Array]]:
-    drawn, origin = without_wide_margins(on_light_background(view.pixels))
-    quads = [quad + origin for quad in ocr.find(drawn)]
-    return replace(view, quads=quads), quads
+def _with_quads(
+    view: View, ocr: Ocr, line_finder: Callable[[Array], list[Array]]
+) -> tuple[View, list[Array], Readings]:
+    drawn, origin = without_wide_margins(pixels := on_light_background(view.pixels))
+    quads, readings = [quad + origin for quad in line_finder(drawn)], Readings(ocr, pixels)
+    return replace(view, quads=quads, readings=readings), quads, readings
 
 
 def _levelling_of_text(pixels: Array, quads: list[Array]) -> Array | None:
@@ -100,8 +106,13 @@ def straight_view(picture: Picture, ocr: Ocr) -> View:
         view = _of_photo(view, paper)
     elif looks_squared(view.pixels):
         view = replace(view, pixels=without_ruling(view.pixels))
-    view, quads = _with_quads(view, ocr)
+    view, quads, readings = _with_quads(view, ocr, ocr.find)
     if not paper and (matrix := _levelling_of_text(view.pixels, quads)) is not None:
-        view, quads = _with_quads(_warped(view, matrix, _corners(view.pixels)), ocr)
-    pixels = on_light_background(view.pixels)
-    return _turned(view, quarter_turns(quads, partial(ocr.recognise_from_corner, pixels)))
+        view, quads, readings = _with_quads(_warped(view, matrix, _corners(view.pixels)), ocr, ocr.find)
+    if turns := quarter_turns(quads, readings.line):
+        view, quads, readings = _with_quads(_turned(view, turns), ocr, ocr.find)
+    if handwriting.looks_handwritten(readings, quads):
+        view = _with_quads(
+            replace(view, is_by_hand=True), ocr, lambda drawn: handwriting.find_again(ocr, drawn, quads)
+        )[0]
+    return view

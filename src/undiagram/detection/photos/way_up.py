@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from undiagram import geometry
+from undiagram.detection.ocr import aspect, typical_words_first
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 
@@ -17,15 +17,10 @@ _MOST_READ, _ENOUGH_LETTERS = 10, 8
 _LEAST_SHARE = 0.75
 
 
-def _aspect(quad: Array) -> float:
-    width, height = geometry.quad_size(quad)
-    return max(width, 1) / max(height, 1)
-
-
 def _is_plainly_upright(quads: list[Array], read: Reader) -> bool:
     """Mostly settled by one line. It must not be short, since the recogniser can read "End" upside down."""
     letters = 0
-    for quad in sorted(quads, key=lambda quad: abs(_aspect(quad) - 5.5))[:3]:
+    for quad in typical_words_first(quads)[:3]:
         if (line := read(quad)).score < _SURE:
             return False
         if (letters := letters + len(line.text)) >= _ENOUGH_LETTERS:
@@ -34,8 +29,7 @@ def _is_plainly_upright(quads: list[Array], read: Reader) -> bool:
 
 
 def _vote(quad: Array, read: Reader) -> int | None:
-    aspect = _aspect(quad)
-    turns = (0, 2) if aspect > _LONG else (1, 3) if aspect < 1 / _LONG else (0, 1, 2, 3)
+    turns = (0, 2) if aspect(quad) > _LONG else (1, 3) if aspect(quad) < 1 / _LONG else (0, 1, 2, 3)
     lines = {turn: read(np.roll(quad, -turn, axis=0)) for turn in turns}
     *_, second, best = sorted(lines, key=lambda turn: lines[turn].score)
     text = lines[best].text
@@ -45,11 +39,11 @@ def _vote(quad: Array, read: Reader) -> int | None:
 
 def quarter_turns(quads: list[Array], read: Reader) -> int:
     """How often to turn the picture anticlockwise. Most of its text must agree, so sideways labels do not turn it."""
-    wide, tall = ([quad for quad in quads if _aspect(quad) ** sign > _LONG] for sign in (1, -1))
+    wide, tall = ([quad for quad in quads if aspect(quad) ** sign > _LONG] for sign in (1, -1))
     if len(wide) >= len(tall) and _is_plainly_upright(quads, read):
         return 0
     voters = wide + tall if len(wide + tall) > 3 else quads
-    sample = sorted(voters, key=_aspect, reverse=True)[:: -(-len(voters) // _MOST_READ) or 1]
+    sample = sorted(voters, key=aspect, reverse=True)[:: -(-len(voters) // _MOST_READ) or 1]
     votes = Counter[int]()
     for quad in sample:
         if (vote := _vote(quad, read)) is not None:

@@ -1,10 +1,8 @@
 """Plain Tesseract beside our reading of a diagram's texts (section 7.1 of the parse-graph paper)."""
 
-import csv
 import io
 import re
 import shutil
-import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -12,10 +10,11 @@ from PIL import Image
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from undiagram.errors import InputError, one_line
+from undiagram.errors import InputError
 from undiagram.evaluation.agreement import Tally
 from undiagram.evaluation.matching import one_to_one
 from undiagram.picture import Picture
+from undiagram.runtime.tesseract import words_in
 from undiagram.search.spellings import spelling
 
 PAGE_MODES = {"Tesseract": 3, "Tesseract, sparse text": 11}  # its default, and the mode meant for scattered words
@@ -26,12 +25,8 @@ def paragraphs(picture: Picture, page_mode: int) -> list[str]:
     if not shutil.which("tesseract"):
         raise InputError("this baseline needs the tesseract program, which Debian calls tesseract-ocr")
     Image.fromarray(picture.pixels).save(image := io.BytesIO(), "PPM")
-    command = ["tesseract", "stdin", "stdout", "--psm", str(page_mode), "tsv"]
-    run = subprocess.run(command, input=image.getvalue(), capture_output=True)
-    if run.returncode:
-        raise InputError(one_line(f"tesseract failed: {run.stderr.decode(errors='replace')[-200:]}"))
     words = defaultdict[tuple[str, str], list[str]](list)
-    for row in csv.DictReader(io.StringIO(run.stdout.decode()), delimiter="\t", quoting=csv.QUOTE_NONE):
+    for row in words_in(image.getvalue(), "--psm", str(page_mode)):
         words[row["block_num"], row["par_num"]] += row["text"].split()
     return [" ".join(each) for each in words.values() if each]
 

@@ -1,0 +1,39 @@
+"""Tells print, handwriting and an unknown script apart, from what the recogniser makes of a line."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from undiagram.geometry import Array
+from undiagram.weight_folders import SHIPPED
+
+WRITING_MODEL = SHIPPED / "writing.npz"
+# The recogniser's last layer is linear, so the scores of any few hundred characters reveal its inner state.
+_CHARACTERS = np.r_[0:96, 96:18_700:128]
+
+
+class Chances(NamedTuple):
+    printed: float
+    by_hand: float
+    unknown_script: float
+
+
+def step_features(probabilities: Array) -> Array:
+    """A row for each step along a line."""
+    scores = np.log(np.maximum(probabilities[:, _CHARACTERS], 1e-35))
+    centred: Array = scores - scores.mean(1, keepdims=True)
+    return centred
+
+
+@cache
+def _layers() -> dict[str, Array]:
+    with np.load(WRITING_MODEL) as stored:
+        return dict(stored)
+
+
+def chances_of(probabilities: Array) -> Chances:
+    layers = _layers()
+    hidden = np.maximum(step_features(probabilities) @ layers["hidden"] + layers["hidden_bias"], 0)
+    scores = (hidden @ layers["output"] + layers["output_bias"]).mean(0)
+    return Chances(*np.exp(scores - np.logaddexp.reduce(scores)).tolist())
