@@ -1,6 +1,7 @@
 """Scores a set's pictures as they are, and as people send them: turned, photographed, compressed or framed.
 
 usage: python benchmarks/photos.py SET [--count 25] [--only CHANGE...] [--truth FILE] [--weights FOLDER]
+       python benchmarks/photos.py SET --large FOLDER
 SET lies beside score.py. Its truth must match nodes by name, as that of the flowcharts does.
 """
 
@@ -75,6 +76,15 @@ CHANGES = {
 }
 
 
+def write_large(paths, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for seed, path in enumerate(paths):
+        photo = photographed(Image.fromarray(read_picture(path).pixels), np.random.default_rng(seed))
+        ImageOps.scale(photo, (12e6 / (photo.width * photo.height)) ** 0.5).save(
+            folder / f"{path.stem}.jpg", quality=90
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("set", type=Path)
@@ -82,10 +92,13 @@ def main():
     parser.add_argument("--only", nargs="+", choices=CHANGES, default=list(CHANGES))
     parser.add_argument("--truth", type=Path, help="a truth.json for a part of the set")
     parser.add_argument("--weights")
+    parser.add_argument("--large", type=Path, help="only write photos of 12 million pixels there, for speed.py")
     arguments = parser.parse_args()
     scorer = runpy.run_path(arguments.set.parent / "score.py")
     truths = json.loads((arguments.truth or arguments.set / "truth.json").read_bytes())
     names = sorted(truths)[:: max(1, len(truths) // arguments.count)][: arguments.count]
+    if arguments.large:
+        return write_large([arguments.set / "images" / name for name in names], arguments.large)
     for change in arguments.only:
         total = Counter()
         for seed, name in enumerate(names):

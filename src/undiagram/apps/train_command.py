@@ -159,15 +159,20 @@ def _kinds(arguments: argparse.Namespace) -> None:
 
 
 def _writing(arguments: argparse.Namespace) -> None:
+    from undiagram.detection.writing.hand_recogniser import HAND_RECOGNISER
     from undiagram.detection.writing.model import WRITING_MODEL
     from undiagram.detection.writing.word_list import WORD_LIST
+    from undiagram.training.writing.printed_lines import Fonts
+    from undiagram.training.writing.recogniser import train_handwriting
     from undiagram.training.writing.scripts import train_writing_model
     from undiagram.training.writing.word_list import write_word_list
 
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    with options.fixed_files(arguments.output, arguments).rewritten(WRITING_MODEL.name, WORD_LIST.name):
-        train_writing_model(arguments.sketches, arguments.fonts, arguments.output / WRITING_MODEL.name)
-        write_word_list(arguments.output / WORD_LIST.name)
+    fonts, folder = Fonts(arguments.fonts), arguments.output
+    folder.mkdir(parents=True, exist_ok=True)
+    with options.fixed_files(folder, arguments).rewritten(HAND_RECOGNISER.name, WRITING_MODEL.name, WORD_LIST.name):
+        train_handwriting(arguments.sketches, fonts, folder / HAND_RECOGNISER.name)
+        train_writing_model(arguments.sketches, fonts, folder / WRITING_MODEL.name)
+        write_word_list(folder / WORD_LIST.name)
 
 
 def add_arguments(train: argparse.ArgumentParser) -> None:
@@ -191,7 +196,7 @@ def add_arguments(train: argparse.ArgumentParser) -> None:
     markers = add_step("markers", _markers, "runs/weights", "train the network that reads class and ER markers")
     kinds = add_step("kinds", _kinds, "runs/weights", "train the classifier that tells a diagram's kind")
     warnings = add_step("warnings", _warnings, "runs/weights", "fit the models that decide when to warn")
-    writing = add_step("writing", _writing, "runs/writing", "train the model that tells handwriting and other scripts")
+    writing = add_step("writing", _writing, "runs/writing", "train the models of handwriting and other scripts")
     writing.add_argument("sketches", type=Path, metavar="SKETCHES", help="a folder of annotated hand drawings")
     writing.add_argument("--fonts", type=Path, nargs="+", required=True, metavar="FOLDER", help="for every script")
     qa_commands.add_training(

@@ -82,8 +82,8 @@ class Detector:
 
     def _line_reader(self, pixels: Array, quads: list[Array], is_by_hand: bool) -> Callable[[Array], TextLine]:
         def read(quad: Array) -> TextLine:
-            if is_by_hand and "eng" in (self._language or "eng").split("+"):
-                return handwriting.recognise_by_hand(self._ocr, pixels, quad)
+            if is_by_hand:
+                return handwriting.recognise_by_hand(self._ocr, pixels, quad, "eng" in (self._language or "eng"))
             return reread(pixels, self._ocr.recognise(pixels, quad), self._ocr.recognise)
 
         if not self._language:

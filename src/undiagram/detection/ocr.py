@@ -110,6 +110,18 @@ def _scale_for(pixels: Array, line_height: float) -> float:
     return affordable_scale(pixels, float(scale))
 
 
+def characters_of(recogniser: Model) -> list[str]:
+    return ["", *recogniser.metadata["character"].splitlines(), " "]
+
+
+def decoded(quad: Array, probabilities: Array, characters: list[str]) -> TextLine:
+    best = probabilities.argmax(1)
+    # A character may fill several steps, and number 0 stands between two.
+    steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+    text = "".join(characters[number] for number in best[steps])
+    return TextLine(quad, " ".join(text.split()), float(probabilities[steps, best[steps]].mean()) if text else 0.0)
+
+
 class Ocr:
     def __init__(self, device: Device = "cpu") -> None:
         fit_opencv()
@@ -118,7 +130,7 @@ class Ocr:
         device = device if originals else "cpu"  # CUDA lacks the 8-bit operations
         self._finder, self._recogniser = Model(finder, device=device), Model(recogniser, threads=1, device=device)
         self._is_quick = not originals  # the original takes only one height
-        self.characters = ["", *self._recogniser.metadata["character"].splitlines(), " "]
+        self.characters = characters_of(self._recogniser)
 
     def find(self, pixels: Array) -> list[Array]:
         """A quad around each line of text, with a margin."""
@@ -159,20 +171,13 @@ class Ocr:
         return probabilities
 
     def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
-        return self.decoded(quad, self._recogniser(_at_full_height(pixels, quad))[0])
+        return decoded(quad, self._recogniser(_at_full_height(pixels, quad))[0], self.characters)
 
     def _recognise_quickly(self, pixels: Array, quad: Array) -> TextLine | None:
         """None where the line needs a reading at full height."""
         tight = quad + np.outer([1, 1, -1, -1], _QUICK_MARGIN * (quad[3] - quad[0]))
         probabilities = self._recogniser(as_input(crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH)))[0]
-        line = self.decoded(quad, probabilities)
+        line = decoded(quad, probabilities, self.characters)
         # A lost space does not lower the score.
         spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2
         return line if line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ") else None
-
-    def decoded(self, quad: Array, probabilities: Array) -> TextLine:
-        best = probabilities.argmax(1)
-        # A character may fill several steps, and number 0 stands between two.
-        steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-        text = "".join(self.characters[number] for number in best[steps])
-        return TextLine(quad, " ".join(text.split()), float(probabilities[steps, best[steps]].mean()) if text else 0.0)

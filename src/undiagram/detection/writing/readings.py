@@ -1,6 +1,6 @@
 """Several checks sample the same few lines of a picture, so each line is read once."""
 
-from undiagram.detection.ocr import Ocr
+from undiagram.detection.ocr import Ocr, decoded
 from undiagram.detection.writing.model import Chances, chances_of
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
@@ -16,7 +16,7 @@ class Readings:
     def _read(self, quad: Array) -> tuple[TextLine, Chances]:
         if (key := quad.tobytes()) not in self._done:
             probabilities = self._ocr.probabilities(self._pixels, quad)
-            self._done[key] = self._ocr.decoded(quad, probabilities), chances_of(probabilities)
+            self._done[key] = decoded(quad, probabilities, self._ocr.characters), chances_of(probabilities)
         return self._done[key]
 
     def line(self, quad: Array) -> TextLine:

@@ -19,17 +19,19 @@ from undiagram.geometry import Array, Box
 _MESSAGE = "This text is in a script that was not read. Name its language, as in --language rus."
 _SURE = 0.985  # Noise scores high too, since many Cyrillic letters look like Latin ones.
 _WORD, _LONG_WORD = 1.6, 3  # ratios of sides
-_MOST_SAMPLED = 8
+_MOST_SAMPLED, _ENOUGH_KNOWN = 8, 3  # lines
 _CERTAIN, _LIKELY, _POSSIBLE = 0.98, 0.9, 0.3
 
 
 def _has_unknown_script(readings: Readings, doubtful: list[Array]) -> bool:
     """It takes one long word or two short ones, since a row of icons can pass for a short one."""
-    count = 0
-    for quad in typical_words_first([quad for quad in doubtful if aspect(quad) > _WORD])[:_MOST_SAMPLED]:
-        chance = readings.chances(quad).unknown_script
+    count, highest = 0, 0.0
+    for number, quad in enumerate(typical_words_first([quad for quad in doubtful if aspect(quad) > _WORD]), 1):
+        highest = max(highest, chance := readings.chances(quad).unknown_script)
         if (count := count + (chance > _LIKELY) + (chance > _CERTAIN and aspect(quad) > _LONG_WORD)) > 1:
             return True
+        if number >= (_MOST_SAMPLED if highest > _POSSIBLE else _ENOUGH_KNOWN):
+            break
     return False
 
 

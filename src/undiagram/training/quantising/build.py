@@ -82,10 +82,14 @@ def _channel_scales(matrix: Array) -> list[dict[str, Any]]:
 
 
 def build_recogniser(source: Path, path: Path) -> None:
-    graph, rng = Graph(source), np.random.default_rng(0)
+    quantise_recogniser(Graph(source), path, _CREDIT)
+
+
+def quantise_recogniser(graph: Graph, path: Path, metadata: dict[str, str]) -> None:
+    rng = np.random.default_rng(0)
     rewrites.any_height(graph)
     batches = [ocr.as_input(samples.line(rng, height)) for height in (32, 48) * 24]
-    _write(graph, batches, graph.maker(graph.of_type("AveragePool")[0].input[0]), path, _CREDIT)
+    _write(graph, batches, graph.maker(graph.of_type("AveragePool")[0].input[0]), path, metadata)
     # The attention layers' values vary more from line to line, so their ranges are measured as they run.
     products = [node for node in graph.of_type("MatMul") if node.input[1] in graph.weights]
     scales = {node.input[1]: _channel_scales(graph.weights[node.input[1]]) for node in products}
