@@ -51,7 +51,8 @@ def _repeats(suspect: Suspect, code: str, earlier: ParseWarning) -> bool:
     """A doubt about a node adds nothing to a warning at its side."""
     if suspect.reason == "node" and not geometry.box_gap(suspect.box, earlier.box):
         return True
-    return code == earlier.code and geometry.share_inside(geometry.with_area(suspect.box), earlier.box) > 0.6
+    is_alike = code == earlier.code or (code, earlier.code) == ("unread-text", "unknown-script")
+    return is_alike and geometry.share_inside(geometry.with_area(suspect.box), earlier.box) > 0.6
 
 
 def with_warnings(graph: ParseGraph, rated: Iterable[Rated]) -> ParseGraph:
@@ -64,7 +65,7 @@ def with_warnings(graph: ParseGraph, rated: Iterable[Rated]) -> ParseGraph:
         if len(warnings) == MOST_WARNINGS or (warnings and chance < LEAST_RISK):
             break
         code, message = REASONS[suspect.reason]
-        if not any(_repeats(suspect, code, earlier) for earlier in warnings):
+        if not any(_repeats(suspect, code, earlier) for earlier in (*graph.warnings, *warnings)):
             x0, y0, x1, y1 = np.clip(suspect.box, 0, limits).round(1).tolist()
             warnings.append(ParseWarning(code=code, message=message, box=(x0, y0, x1, y1)))
     return replace(graph, warnings=(*graph.warnings, *warnings))
