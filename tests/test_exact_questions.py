@@ -95,6 +95,7 @@ POND = drawn(
         (DOOR, "What happens if there is a timeout?", "Locked"),
         (POND, "Could the heron survive without tadpoles?", "No"),
         (POND, "Can ducks survive without snails?", "Yes"),
+        (POND, "Would the heron have any food left if tadpoles disappeared?", "No"),
         (POND, "What would starve if the tadpoles died out?", "Perch and Heron"),
         (POND, "Does the heron depend on algae?", "Yes"),
         (POND, "How many trophic levels are there?", "4"),
