@@ -15,6 +15,8 @@ from undiagram.kinds.process import reader as process
 from undiagram.kinds.revision import as_kind
 from undiagram.kinds.schema import reader as schema
 from undiagram.kinds.sequence import reader as sequence
+from undiagram.kinds.tree.reader import with_branches
+from undiagram.kinds.tree.roots import is_a_tree
 from undiagram.weight_folders import Weights
 
 # A kind without a reader keeps the boxes and arrows of the evidence.
@@ -24,7 +26,9 @@ _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
     "process": process.read,
     "sequence": sequence.read,
     "state": state.read,
+    "tree": lambda evidence: with_branches(evidence).graph,
 }
+_POSSIBLE_TREE = 0.03
 _DOUBTFUL = "doubtful-kind"
 _READ_ANEW: tuple[Kind, ...] = ("sequence", "class", "er")  # their readers set the boxes and arrows aside
 
@@ -44,11 +48,22 @@ def _doubted(graph: ParseGraph, rival: Kind) -> ParseGraph:
     return replace(graph, warnings=(*graph.warnings, warning))
 
 
+def _hidden_tree(evidence: Evidence, chances: dict[Kind, float], weights: Weights) -> ParseGraph | None:
+    """The classifier cannot see a tree whose lines were traced badly."""
+    if not evidence.pixels or chances["tree"] < _POSSIBLE_TREE:
+        return None
+    graph = (revised := with_branches(evidence)).graph
+    is_whole = is_a_tree([(edge.source, edge.target, edge.directed) for edge in graph.edges])
+    return as_kind(graph, "tree") if is_whole and choose(chances_of(revised, weights)).kind == "tree" else None
+
+
 def read(evidence: Evidence, kind: Kind | None, weights: Weights) -> ParseGraph:
     """Without a ``kind``, a reader that finds nothing overrules the classifier."""
     if kind:
         return _read_as(evidence, kind)
     choice = choose(chances := chances_of(evidence, weights))
+    if choice.kind in ("flow", "labelled") and (tree := _hidden_tree(evidence, chances, weights)):
+        return tree
     graph, rival = _read_as(evidence, choice.kind), choice.rival
     if choice.kind in _READ_ANEW and _has_failed(graph, evidence):
         second = choose({each: chance for each, chance in chances.items() if each not in _READ_ANEW})

@@ -1,6 +1,6 @@
 """The boxes and arrows of the evidence, while a kind revises them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -47,6 +47,10 @@ class Draft:
     def add(self, things: Iterable[FoundBlob | FoundText]) -> None:
         self._found += things
 
+    def add_links(self, links: list[Candidate]) -> None:
+        self._found += filter(None, (link.connector for link in links))
+        self._chosen += links
+
     def swap(self, changes: Mapping[Any, FoundBlob | FoundText | None]) -> None:
         """Puts each value in the place of its key. What gives way to None takes its relationships with it."""
         self._found = list(dict.fromkeys(filter(None, (changes.get(each, each) for each in self._found))))
@@ -64,6 +68,10 @@ class Draft:
         texts = {role.origin for role in roles}
         self._keep([*(c for c in self._chosen if c.kind is Kind.LINK or c.origin not in texts), *roles])
 
+    def free(self, texts: Container[object]) -> None:
+        """They lose their roles, and stand for themselves."""
+        self._keep(c for c in self._chosen if c.kind is Kind.LINK or c.origin not in texts)
+
     def _keep(self, chosen: Iterable[Candidate]) -> None:
         """An arrow that no longer links anything goes, with its heads."""
         kept = list(chosen)
@@ -71,6 +79,9 @@ class Draft:
         unused |= {c.destination for c in kept if c.kind is Kind.HEAD and c.origin in unused}
         self._chosen = [c for c in kept if unused.isdisjoint(c.members)]
         self._found = [each for each in self._found if each not in unused]
+
+    def revised(self) -> Evidence:
+        return replace(self.evidence, found=self._found, chosen=self._chosen)
 
     def graph(self) -> ParseGraph:
         return self.evidence.build(self._found, self._chosen).diagram

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.kinds import none, tree
+from undiagram.kinds import none
+from undiagram.kinds.tree.roots import parents_first
 
-_REVISIONS: dict[Kind, Callable[[ParseGraph], ParseGraph]] = {"none": none.without_links, "tree": tree.parents_first}
+_REVISIONS: dict[Kind, Callable[[ParseGraph], ParseGraph]] = {"none": none.without_links, "tree": parents_first}
 
 
 def as_kind(graph: ParseGraph, kind: Kind) -> ParseGraph:

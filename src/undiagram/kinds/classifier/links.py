@@ -6,7 +6,7 @@ import numpy as np
 
 from undiagram.kinds.classifier.summary import TELLING, Summary
 from undiagram.kinds.classifier.wording import share
-from undiagram.kinds.tree import neighbours_in
+from undiagram.kinds.tree.roots import neighbours_in
 from undiagram.linking.joining.nearby import components
 from undiagram.runtime.features import Features
 

@@ -6,7 +6,7 @@ from undiagram.kinds.classifier.choice import choose
 from undiagram.kinds.classifier.features import features_without_rules
 from undiagram.kinds.classifier.networks import WITHOUT_RULES, chances_from
 from undiagram.kinds.classifier.summary import summary_of_graph
-from undiagram.kinds.tree import is_a_tree
+from undiagram.kinds.tree.roots import is_a_tree
 from undiagram.weight_folders import Weights
 
 

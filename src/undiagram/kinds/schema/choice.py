@@ -10,7 +10,8 @@ import shapely
 
 from undiagram import geometry
 from undiagram.geometry import Array
-from undiagram.kinds.schema.ink import Ink, at
+from undiagram.kinds.contrast import at
+from undiagram.kinds.schema.ink import Ink
 from undiagram.kinds.schema.patches import CLASSES
 from undiagram.kinds.schema.routes import COSTLIEST, Port, Route
 from undiagram.kinds.schema.steps import RIGHT_ANGLE

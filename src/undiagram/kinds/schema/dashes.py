@@ -5,7 +5,8 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.geometry import Array
-from undiagram.kinds.schema.ink import Ink, at
+from undiagram.kinds.contrast import at
+from undiagram.kinds.schema.ink import Ink
 
 _MARKER_LENGTH, _LONGEST_SAMPLE = 14, 2000  # pixels of a frame
 _ACROSS = np.arange(-4, 5)[:, None, None]

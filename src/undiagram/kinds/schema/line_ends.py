@@ -7,8 +7,9 @@ import numpy as np
 from undiagram import geometry
 from undiagram.diagram.relationships import LinkEnd
 from undiagram.geometry import Array, Box
+from undiagram.kinds.contrast import at
 from undiagram.kinds.evidence import Pixels
-from undiagram.kinds.schema.ink import Ink, at
+from undiagram.kinds.schema.ink import Ink
 from undiagram.kinds.schema.lines import LineEnd
 from undiagram.kinds.schema.patches import DIRECTION_REACH, MARKERS, patch_at
 from undiagram.kinds.schema.tables import Table

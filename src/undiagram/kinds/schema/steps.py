@@ -13,7 +13,8 @@ import scipy  # its slow modules load when first used
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.geometry import Array, Box
-from undiagram.kinds.schema.ink import Ink, at
+from undiagram.kinds.contrast import at
+from undiagram.kinds.schema.ink import Ink
 
 SPACING = 4  # pixels of a frame between points
 _SHORTEST, _LONGEST = 5.5, 21

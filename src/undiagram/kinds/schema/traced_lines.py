@@ -7,12 +7,13 @@ import numpy as np
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.geometry import Array, Box
+from undiagram.kinds.contrast import at
 from undiagram.kinds.evidence import Pixels
 from undiagram.kinds.schema import steps
 from undiagram.kinds.schema.choice import choose
 from undiagram.kinds.schema.dashes import is_dashed
 from undiagram.kinds.schema.hidden import joined_behind_tables
-from undiagram.kinds.schema.ink import Ink, at, ink_between
+from undiagram.kinds.schema.ink import Ink, ink_between
 from undiagram.kinds.schema.line_ends import chances_of, line_end
 from undiagram.kinds.schema.lines import Doubt, Line, Lines
 from undiagram.kinds.schema.routes import COSTLIEST, Port, Route, clusters, find_ports, find_routes

@@ -9,8 +9,8 @@ import numpy as np
 from undiagram import geometry
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array, Box
+from undiagram.kinds.contrast import window
 from undiagram.kinds.evidence import Pixels
-from undiagram.kinds.schema.ink import window
 
 _FAINTEST = 40  # of 255
 # In heights of the line.

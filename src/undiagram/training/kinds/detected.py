@@ -14,7 +14,7 @@ from undiagram.kinds.classifier.drawings import rules_of, summary_of
 from undiagram.kinds.classifier.summary import Summary
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.schema.markers import MarkerModel
-from undiagram.kinds.tree import is_a_tree
+from undiagram.kinds.tree.roots import is_a_tree
 from undiagram.linking.linker import link
 from undiagram.relations.proposal import propose
 from undiagram.runtime.models import Model, Models

@@ -9,7 +9,7 @@ from undiagram.drawing.parts import Stroke
 from undiagram.drawing.straight import stated_straight_lines
 from undiagram.kinds.classifier.drawings import rules_of
 from undiagram.kinds.classifier.summary import TELLING, Link, Summary, Thing, Words
-from undiagram.kinds.tree import is_a_tree
+from undiagram.kinds.tree.roots import is_a_tree
 from undiagram.training.ground_truth.parts import KINDS_OF_ROLES
 from undiagram.training.rendered.sample import Sample
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from undiagram.diagram.kind import Kind
-from undiagram.kinds.tree import is_a_tree
+from undiagram.kinds.tree.roots import is_a_tree
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.kinds.invented.page import Page
 from undiagram.training.rendered import grammar, words

@@ -50,7 +50,7 @@ def is_a_tree(links: Sequence[tuple[Hashable, Hashable, bool]]) -> bool:
     return is_joined_once and is_bushy and max(parents.values(), default=0) < 2
 
 
-def _middle(members: list[str], neighbours: dict[str, list[str]]) -> str:
+def _middle(members: list[_T], neighbours: dict[_T, list[_T]]) -> _T:
     """The deepest node that has more than half of the tree at or below it, so that no branch of it has."""
     depths, sizes = depths_from(members[0], neighbours), dict.fromkeys(members, 1)
     for node in reversed(depths):
@@ -60,11 +60,11 @@ def _middle(members: list[str], neighbours: dict[str, list[str]]) -> str:
     return node
 
 
-def root_of(members: list[str], neighbours: dict[str, list[str]], boxes: dict[str, Box]) -> tuple[str, float]:
+def root_of(members: list[_T], neighbours: dict[_T, list[_T]], boxes: dict[_T, Box]) -> tuple[_T, float]:
     """From where the nodes stand, with the share of the lines that then lead away from it."""
     centres = {node: geometry.centre(boxes[node]).tolist() for node in members}
 
-    def fit(root: str, places: dict[str, float], least_step: float = 0) -> tuple[float, int]:
+    def fit(root: _T, places: dict[_T, float], least_step: float = 0) -> tuple[float, int]:
         depths = depths_from(root, neighbours)
         steps = [places[b] - places[a] for a in members for b in neighbours[a] if depths[b] > depths[a]]
         return sum(step > least_step for step in steps) / max(1, len(steps)), -sum(depths.values())
