@@ -38,7 +38,7 @@ def _words_as_diagrams(_, source, name):
     text = (source if isinstance(source, bytes) else source.read_bytes()).decode()
     words = {f".p{n}.1": word for n, word in enumerate(text.split(), 1)} if name.endswith(".pdf") else {"": text}
     for tag, word in words.items():
-        diagram = SimpleNamespace(export=lambda format, word=word: f"{format} {word}", warnings=())
+        diagram = SimpleNamespace(export=lambda format, word=word, **_: f"{format} {word}", warnings=())
         yield SimpleNamespace(tag=tag, label="", diagram=diagram)
 
 

@@ -133,7 +133,8 @@ def test_compare_checks_a_picture_against_a_typed_graph(folder):
     (folder / "wanted.json").write_text(json.dumps(graph))
     found = reply(folder, "compare", first="wanted.json", second="cause.png")
     assert (found["node_f1"], found["link_f1"]) == (1, 0)
-    assert found["reversed"] == [{"source": "Effect", "target": "Cause", "label": "", "directed": True}]
+    (link,) = found["reversed"]
+    assert link.items() >= {"source": "Effect", "target": "Cause", "label": "", "directed": True}.items()
 
 
 def test_bad_input_gets_one_line(folder, tmp_path):

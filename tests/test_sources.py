@@ -76,9 +76,9 @@ def test_exif_orientation_is_applied_as_pillow_applies_it(format, orientation):
 
 
 def test_large_pictures_are_reduced_but_keep_their_size():
-    picture = read_picture(Image.new("1", (6000, 5001), 1))
-    assert picture.size == (6000, 5001)
-    assert picture.pixels.shape == (2501, 3000, 3) and picture.pixels.min() == 255
+    picture = read_picture(Image.new("1", (8000, 5001), 1))
+    assert picture.size == (8000, 5001)
+    assert picture.pixels.shape == (2501, 4000, 3) and picture.pixels.min() == 255
 
 
 def claiming_size(side):

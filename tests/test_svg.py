@@ -350,7 +350,7 @@ def test_the_web_extra_has_all_that_an_svg_needs():
     extras = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"][
         "optional-dependencies"
     ]
-    assert "undiagram[svg]" in set(extras["web"]) & set(extras["documents"])
+    assert "undiagram[documents]" in extras["web"] and "undiagram[svg]" in extras["documents"]
 
 
 SOURCE = "@startuml\nPrüfen --> Senden\n@enduml"

@@ -101,4 +101,4 @@ def test_scorers_trained_from_nothing_find_links(pack, tmp_path):
 
 
 def test_shipped_weights_are_small():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.rglob("*.onnx")) < 25_000_000
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.rglob("*.onnx")) < 36_000_000

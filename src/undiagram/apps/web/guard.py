@@ -107,6 +107,7 @@ class Guard:
 
     async def _in_turn(self, scope: Scope, receive: Receive, send: Send) -> None:
         """One parse fills the cores, and several could fill the memory. Others go between the parts of a long reply."""
+        has_turn: bool = await self._turn.acquire()
 
         async def send_and_give_way(message: Message) -> None:
             nonlocal has_turn
@@ -117,7 +118,6 @@ class Guard:
             await send(message)
             has_turn = await self._turn.acquire()
 
-        has_turn: bool = await self._turn.acquire()
         try:
             await self._app(scope, receive, send_and_give_way)
         finally:

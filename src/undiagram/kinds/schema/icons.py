@@ -89,11 +89,13 @@ def without_icons(pixels: Pixels, row: list[TextLine], table: Box, em: float) ->
         return row
     stop, start = found
     first, *rest = [line for line in row if line.box[2] > start + 0.3 * em] or row
-    holds_an_icon = first.box[0] < stop - 0.2 * em
+    holds_an_icon = first.box[0] < stop - 0.2 * em or (first is not row[0] and first.box[0] < stop)
     lacks_a_sign = start < first.box[0] - 0.15 * em or (first.text.startswith("t") and first.score < _SURE)  # a plus
     if not (holds_an_icon or lacks_a_sign) or start >= first.box[2]:
         return [first, *rest]
     box = (start, *first.box[1:])
     again = pixels.recognise(geometry.corners(box) + _MARGINS * first.size[1])
+    if again.text == first.text.replace("_", " "):  # the tighter quad cut off the underscores
+        again = first
     is_better = again.score > 0.7 and (holds_an_icon or again.text.startswith(_SIGNS))
     return [replace(again, quad=geometry.corners(box)) if is_better else first, *rest]

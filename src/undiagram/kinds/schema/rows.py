@@ -75,7 +75,8 @@ def _name_among(head: list[list[TextLine]], is_exact: bool) -> Iterator[tuple[Te
     rows = [row for row in head if any(len(line.text) > 1 for line in row)] or head
     for row in rows:
         # A lone letter beside a name is the sign of its sort, or a type parameter.
-        words = [line for line in row if len(line.text) > 1] if not is_exact else row
+        is_apart = len(row) > 1 and len(row[0].text) == 1 and row[1].box[0] - row[0].box[2] > 0.45 * row[1].size[1]
+        words = row[is_apart:] if is_exact else [line for line in row if len(line.text) > 1]
         line = _joined(words or row, is_exact)
         if row is not rows[-1] and _WHOLE_STEREOTYPE.fullmatch(line.text) or _STEREOTYPE.fullmatch(line.text):
             yield line, False
