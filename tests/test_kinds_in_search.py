@@ -91,7 +91,9 @@ def test_only_shared_items_are_out_of_order(first, second):
 def test_lanes_count_in_a_process():
     swap = "ship[Ship goods]\n    end", "end\n    ship[Ship goods]"
     found = changed(LANES, *swap, "process")
-    assert found.moved == (("Ship goods", "Warehouse", ""),) and found.node_f1 < 1 == changed(LANES, *swap, "flow").node_f1
+    assert (
+        found.moved == (("Ship goods", "Warehouse", ""),) and found.node_f1 < 1 == changed(LANES, *swap, "flow").node_f1
+    )
 
 
 def test_the_command_tells_and_draws_them(tmp_path, capsys):

@@ -57,7 +57,7 @@ class Draft:
         self._keep(
             replace(c, origin=origin, destination=changes.get(c.destination, c.destination))
             for c in self._chosen
-            if (origin := changes.get(c.origin, c.origin)) and changes.get(c.destination, True)
+            if (origin := changes.get(c.origin, c.origin)) and (c.destination not in changes or changes[c.destination])
         )
 
     def relink(self, changes: Mapping[Candidate, Candidate | None]) -> None:
@@ -75,7 +75,7 @@ class Draft:
     def _keep(self, chosen: Iterable[Candidate]) -> None:
         """An arrow that no longer links anything goes, with its heads."""
         kept = list(chosen)
-        unused: set[object] = {c.connector for c in self._chosen if c.connector} - {c.connector for c in kept}
+        unused = set[object](c.connector for c in self._chosen if c.connector) - {c.connector for c in kept}
         unused |= {c.destination for c in kept if c.kind is Kind.HEAD and c.origin in unused}
         self._chosen = [c for c in kept if unused.isdisjoint(c.members)]
         self._found = [each for each in self._found if each not in unused]

@@ -64,8 +64,8 @@ def _closed(reader: PhraseReader, text: str) -> Iterator[Reading]:
         if (ends := places.ends(reader.selector, m[2] == "last")).members and not reader.without:
             yield results.holds_for(knowledge, reader.named(m[1]), ends)
     elif re.fullmatch(rf"{_N} between {_N} and {_N}", text) and is_plain:
-        middle, *ends = reader.each_named(text)
-        yield results.holds_for(knowledge, middle, places.between(reader.selector, *ends))
+        middle, start, stop = reader.each_named(text)
+        yield results.holds_for(knowledge, middle, places.between(reader.selector, start, stop))
     elif (m := re.fullmatch(r"(morethan|only) (\d) (path .+)", text)) and (route := route_in(reader, m[3])):
         for found_ in results.paths(knowledge, *route, reader.without, counts=True):
             yield results.amounts_to(knowledge, found_, m[1] == "morethan", int(m[2]))

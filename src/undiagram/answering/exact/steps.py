@@ -99,7 +99,7 @@ def closed_readings(reader: PhraseReader, text: str) -> Iterator[Reading]:
         yield results.holds_for(selector.knowledge, reader.named(m[2]), later)
     elif reader.is_common and re.fullmatch(r"(?:reach )?#\d+ and #\d+", text):
         first, second = reader.each_named(text)
-        around = union(*(selector.along(first, "arrow", way, "deep") for way in (True, False)))
+        around = union(selector.along(first, "arrow", True, "deep"), selector.along(first, "arrow", False, "deep"))
         yield results.holds_for(selector.knowledge, second, around)
     elif (found := must or may) and selector.with_links("arrow", True, "none").members:
         step = reader.named(found[1] or found[2])

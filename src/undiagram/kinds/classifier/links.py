@@ -42,7 +42,7 @@ def _branching(summary: Summary) -> Features:
 
 def link_features(summary: Summary) -> Features:
     links, things, boxes = summary.links, summary.things, summary.boxes(summary.things)
-    source, target = (boxes[[link[end] for link in links]].reshape(-1, 4) for end in (0, 1))
+    source, target = boxes[[link.source for link in links]], boxes[[link.target for link in links]]
     is_arrow, confidence = np.array([link.heads == 1 for link in links], bool), np.array([k.confidence for k in links])
     forms = [{things[link.source].form, things[link.target].form} for link in links]
     joins_shapes = np.array([pair.isdisjoint(("text", "container")) for pair in forms], bool)

@@ -26,4 +26,4 @@ def kind_of_source(graph: ParseGraph, weights: Weights) -> Kind:
         return graph.kind
     chances = chances_from(features_without_rules(summary_of_graph(graph)), WITHOUT_RULES, weights)
     rest = sum(chance for kind, chance in chances.items() if kind not in possible)
-    return choose({"flow": rest} | {kind: chances[kind] for kind in possible}).kind
+    return choose({"flow": rest, **{kind: chances[kind] for kind in possible}}).kind

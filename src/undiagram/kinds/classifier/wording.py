@@ -39,8 +39,8 @@ _PATTERNS = {
 _ROLES = ("label", "descriptor", "pointer", "region_label")
 
 
-def share(flags: Array | list[bool]) -> float:
-    return float(np.sum(flags) / max(len(flags), 1))
+def share(flags: Array | np.bool_ | list[bool]) -> float:
+    return float(np.sum(flags) / max(np.size(flags), 1))
 
 
 def _said(texts: list[str]) -> Features:

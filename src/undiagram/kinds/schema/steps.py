@@ -37,7 +37,7 @@ class Steps:
     gaps: Array  # the cost of each step's blank stretches
 
     def reverse(self, steps: Array) -> Array:
-        return (steps + len(self.starts) // 2) % len(self.starts)
+        return np.asarray((steps + len(self.starts) // 2) % len(self.starts))
 
 
 def points_on(ink: Ink) -> Array:
@@ -49,7 +49,7 @@ def points_on(ink: Ink) -> Array:
     weights = at(ink.is_ink, around)[..., None] + 1e-6
     points = (around * weights).sum(1) / weights.sum(1)
     doubles = scipy.spatial.KDTree(points).query_pairs(0.45 * SPACING, output_type="ndarray")
-    return np.delete(points, doubles[:, 1], axis=0)
+    return np.asarray(np.delete(points, doubles[:, 1], axis=0))
 
 
 def gap_prices(ink: Ink) -> Array:

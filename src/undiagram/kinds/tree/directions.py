@@ -40,8 +40,8 @@ def _evident_parent(net: Net, heads: Heads) -> Contact | None:
     differs = inwards @ geometry.unit(np.median(inwards, 0)) < 0.5
     has_head = np.array([heads[contact] > _CLEAR_HEAD for contact in net.contacts])
     if len(has_head) > 2 and differs.sum() == 1:
-        return net.contacts[differs.argmax()]
-    return net.contacts[has_head.argmin()] if len(has_head) == 2 or has_head.sum() == len(has_head) - 1 else None
+        return net.contacts[int(differs.argmax())]
+    return net.contacts[int(has_head.argmin())] if len(has_head) in (2, has_head.sum() + 1) else None
 
 
 def has_crossings(net: Net, heads: Heads) -> bool:

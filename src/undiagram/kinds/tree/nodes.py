@@ -48,7 +48,8 @@ def names_of(draft: Draft) -> dict[Object, list[FoundText]]:
         if text not in taken
         and all(geometry.share_inside(text.box, blobs[n].box) < 0.7 for n in index.near(text.box, 0))
     ]
-    return {node: names[node] for node in (*blobs, *free)}
+    nodes: list[Object] = [*blobs, *free]
+    return {node: names[node] for node in nodes}
 
 
 def buttons_among(names: dict[Object, list[FoundText]], em: float) -> set[Object]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.drawing.marks import mark_of
-from undiagram.drawing.parts import Stroke
+from undiagram.drawing.parts import FoundBlob, Stroke
 from undiagram.geometry import Array
 from undiagram.sources.svg import values
 from undiagram.sources.svg.canvas import Canvas
@@ -46,7 +46,7 @@ def _mark_end(stroke: Stroke, end: int, painted: Canvas) -> None:
         path = np.vstack([path, path[-1] + beyond.max() * outward])
     stroke.path = path if end else path[::-1]
     stroke.marks = (stroke.marks[0], mark) if end else (mark, stroke.marks[1])
-    parts = (*painted.blobs, *painted.strokes)
+    parts: tuple[FoundBlob | Stroke, ...] = (*painted.blobs, *painted.strokes)
     stroke.mark_parts = (stroke.mark_parts[0], parts) if end else (parts, stroke.mark_parts[1])
 
 

@@ -12,7 +12,7 @@ from undiagram.training.generator.routing import bezier
 from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.ground_truth.parts import Thing
 
-_KINDS: list[dict[str, float]] = [*[{"shape": 1}] * 6, {"text": 1}, {"icon": 1, "shape": 0.3}, {"card": 1, "shape": 1}]
+_KINDS = [*[{"shape": 1.0}] * 6, {"text": 1.0}, {"icon": 1.0, "shape": 0.3}, {"card": 1.0, "shape": 1.0}]
 
 
 @dataclass

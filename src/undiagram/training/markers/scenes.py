@@ -56,7 +56,8 @@ class _Pen:
     def word(self, near: Array, is_turned: bool) -> None:
         rng, layer = self._rng, np.full((16 * _FINER, 40 * _FINER), 255, np.uint8)
         cv2.putText(layer, rng.choice(_WORDS), (0, 12 * _FINER), 0, _FINER * rng.uniform(0.3, 0.5), 0, _FINER)
-        x, y, width, height = cv2.boundingRect(~(layer := cv2.rotate(layer, 0) if is_turned else layer))
+        layer = np.rot90(layer, -is_turned)
+        x, y, width, height = cv2.boundingRect(~layer)
         above = rng.chance(0.5) * (height + 2 * _FINER * (gap := rng.uniform(3, 12)))
         left, top = np.maximum((near + (0, gap)) * _FINER - (width, above), 0).astype(int)
         place = self.pixels[top : top + height, left : left + width]

@@ -42,8 +42,8 @@ class MarkerNet(nn.Module):
 
 def fit(examples: Sequence[Example]) -> MarkerNet:
     patches, classes, rings = (torch.from_numpy(np.array(column)) for column in zip(*examples, strict=True))
-    network = MarkerNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = [batch for _ in range(_PASSES) for batch in torch.randperm(len(patches)).split(_BATCH)]
+    network = MarkerNet().to(memory_format=torch.channels_last)
+    batches = [batch for _ in range(_PASSES) for batch in torch.split(torch.randperm(len(patches)), _BATCH)]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, len(batches), pct_start=0.15)
     for number, batch in enumerate(batches):
@@ -52,7 +52,7 @@ def fit(examples: Sequence[Example]) -> MarkerNet:
         ring_losses = functional.binary_cross_entropy_with_logits(logits[:, -1], ring.nan_to_num(), reduction="none")
         loss = functional.cross_entropy(logits[:, :-1], classes[batch], label_smoothing=0.02)
         optimiser.zero_grad()
-        (loss + 0.5 * (ring_losses * ring.isfinite()).mean()).backward()
+        (loss + 0.5 * (ring_losses * ring.isfinite()).mean()).backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
     trained: MarkerNet = network

@@ -17,7 +17,8 @@ HELD_OUT = ("ex08", "ex09", "ex10")  # exercises, on which the reading of new wo
 _STEEPEST = 12  # degrees
 _JOINING = 0.8  # the chance that a word goes on its neighbour's line
 
-Page = Word = dict[str, Any]
+Page = dict[str, Any]
+Word = dict[str, Any]
 
 
 def lettered_pages(sketches: Path, held_out: bool = False) -> list[Page]:

@@ -88,7 +88,7 @@ def flowchart(page: Page) -> Kind:
         is_last, asks = row == count - 1, row < count - 1 and rng.chance(0.35)
         name = "End" if is_last and has_words else words.name(rng) + "?" * (asks and rng.chance(0.6))
         spine.append(node(name, 0, row, "diamond" if asks else "rounded" if is_last else "rectangle"))
-        page.join(*spine[-2:], label=label)
+        page.join(spine[-2], spine[-1], label=label)
         if branch is not None and rng.chance(0.7):
             page.join(branch, rng.choice((spine[-1], rng.choice(spine))))
         label, branch = (answers[0], node(words.name(rng), rng.sign(), row, "rectangle")) if asks else ("", None)
@@ -119,7 +119,7 @@ def blocks(page: Page) -> Kind:
             page.join(chain[start], chain[start := step])
         else:
             chain.append(page.node(rng.choice(names), x * step, y * step, form, padding))
-        page.join(*chain[-2:])
+        page.join(chain[-2], chain[-1])
     return "flow"
 
 

@@ -23,7 +23,8 @@ def states(page: Page) -> Kind:
     for state, side in [(states[0], 0)] + [(states[-1], 1)] * rng.chance(0.7):
         box = page.summary.things[state].box
         place = geometry.around(geometry.centre(box)[0], box[3] + 3 if side else box[1] - 3, 1.2, 1.2)
-        page.join(*(page.shape(place, "ellipse", "dot"), state)[:: -1 if side else 1])
+        source, target = (page.shape(place, "ellipse", "dot"), state)[:: -1 if side else 1]
+        page.join(source, target)
     return "state"
 
 
@@ -46,7 +47,14 @@ def schema(page: Page, kind: Kind) -> Kind:
     for edge in graph.edges:
         label = rng.choice(("1", "0..*", "*", "0..1")) if numbers else edge.label * is_labelled
         ends = rng.sample([tables[edge.source], tables[edge.target]], 2)
-        page.join(*ends, rng.chance(0.75 if kind == "class" else 0.35), label, edge.dashed, _marker(edge) * is_marked)
+        page.join(
+            ends[0],
+            ends[1],
+            rng.chance(0.75 if kind == "class" else 0.35),
+            label,
+            edge.dashed,
+            _marker(edge) * is_marked,
+        )
     return kind
 
 
@@ -85,7 +93,7 @@ def bare_classes(page: Page) -> Kind:
         marker = _marker(edge) or ("" if number else rng.choice(("triangle", "diamond")))
         ends = [things[edge.source], things[edge.target]][:: -1 if marker == "triangle" else 1]
         label = rng.choice(("1", "*", "0..*", "0..1")) * (marker != "triangle" and rng.chance(numbered))
-        page.join(*ends, rng.choice((0, 1, 2)) if marker == "diamond" else 1, label, edge.dashed, marker)
+        page.join(ends[0], ends[1], rng.choice((0, 1, 2)) if marker == "diamond" else 1, label, edge.dashed, marker)
     return "class"
 
 
@@ -101,7 +109,7 @@ def process(page: Page) -> Kind:
             page.join(steps[-1], rng.choice(steps[1:-1]), label=words.link_label(rng) * rng.chance(named))
         else:
             steps.append(page.node(words.name(rng), x, lane * height, "rounded", 1.2 * side))
-        page.join(*steps[-2:])
+        page.join(steps[-2], steps[-1])
     page.join(steps[-1], page.symbol("ellipse", step * (count - 1), lane * height, side, "End" * rng.chance(named)))
     for y in (height * number for number in range(lanes)):
         page.shape((-7, y - height / 2, step * count, y + height / 2), "container")
