@@ -1,7 +1,8 @@
 """Which end of each net is the parent, and which of its branches have heads."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from undiagram.box_index import BoxIndex
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.drawing import channels
 from undiagram.drawing.maps import Maps
+from undiagram.drawing.parts import FoundText
 from undiagram.geometry import Array
 from undiagram.kinds.tree.nets import Contact, Net
 from undiagram.kinds.tree.roots import depths_from, neighbours_in, root_of
@@ -34,13 +36,24 @@ def heads_at(nets: list[Net], arrows: list[FoundArrow], maps: Maps) -> Heads:
     return heads
 
 
+def _facing_apart(net: Net) -> list[Contact]:
+    """Those that face another way than most."""
+    inwards = np.array([contact.inward for contact in net.contacts])
+    return list(compress(net.contacts, inwards @ geometry.unit(np.median(inwards, 0)) < 0.5))
+
+
+def without_stray_text(net: Net) -> Net:
+    """Such as a watermark, on a net that has a parent and children without it."""
+    texts, apart = [contact for contact in net.contacts if isinstance(contact.node, FoundText)], _facing_apart(net)
+    is_stray = len(net.contacts) > 4 and len(texts) == 1 and len(apart) == 2 and texts[0] in apart
+    return replace(net, contacts=[contact for contact in net.contacts if contact not in texts]) if is_stray else net
+
+
 def _evident_parent(net: Net, heads: Heads) -> Contact | None:
     """The one end that faces another way than all the others, or else the one without a head."""
-    inwards = np.array([contact.inward for contact in net.contacts])
-    differs = inwards @ geometry.unit(np.median(inwards, 0)) < 0.5
     has_head = np.array([heads[contact] > _CLEAR_HEAD for contact in net.contacts])
-    if len(has_head) > 2 and differs.sum() == 1:
-        return net.contacts[int(differs.argmax())]
+    if len(has_head) > 2 and len(apart := _facing_apart(net)) == 1:
+        return apart[0]
     return net.contacts[int(has_head.argmin())] if len(has_head) in (2, has_head.sum() + 1) else None
 
 

@@ -17,22 +17,26 @@ from undiagram.drawing.maps import Maps
 from undiagram.drawing.parts import FoundText, Object
 from undiagram.kinds.draft import Draft
 from undiagram.kinds.evidence import Evidence
-from undiagram.kinds.tree.directions import branches_of, has_crossings, heads_at, parents_of
+from undiagram.kinds.tree.directions import branches_of, has_crossings, heads_at, parents_of, without_stray_text
 from undiagram.kinds.tree.nets import Contact, Net, find_nets, ink_of
 from undiagram.kinds.tree.nodes import buttons_among, names_of, place_of, split_at_underlines
 from undiagram.relations.candidates import Candidate
 
 _LIKELY, _USUALLY = 0.5, 0.55
+_MOST_INK = 10  # pixels for each of a net's width and height
 _GRAZING, _OWN_END = 3.5, 12  # pixels from where a net meets a node
 
 
 def _is_a_line(net: Net, maps: Maps, em: float) -> bool:
-    """And not a speck between two neighbours, or the frame of the page."""
+    """And not a speck between two neighbours, artwork, or the frame of the page."""
     cells = maps.cells(net.points[::3])
     shaft, border = maps.widened(channels.SHAFT)[cells], maps.widened(channels.CONTAINER)[cells]
     if all(isinstance(contact.node, FoundText) for contact in net.contacts) and border.mean() > 2 * shaft.mean():
         return False
-    return bool(shaft.max() > 0.3 or (np.ptp(net.points, axis=0).sum() > 3 * em and (shaft + border).mean() > 0.1))
+    extent, seen = np.ptp(net.points, axis=0).sum(), (shaft + border).mean()
+    if len(net.points) > _MOST_INK * extent and seen < 0.6:
+        return False
+    return bool(shaft.max() > 0.3 or (extent > 3 * em and seen > 0.1))
 
 
 def _nets_of(draft: Draft, maps: Maps, has_heads: bool) -> list[Net]:
@@ -50,7 +54,7 @@ def _nets_of(draft: Draft, maps: Maps, has_heads: bool) -> list[Net]:
     described: set[Object] = {text for text, role in roles.items() if role.kind is Kind.DESCRIPTOR}
     if labels := {place for place in places if place.node in described and not (are_nodes and place.is_underlined)}:
         nets = find_nets(is_ink, [p for p in places if p not in labels], passable + [p.node.box for p in labels])
-    return [net for net in nets if _is_a_line(net, maps, draft.em)]
+    return [without_stray_text(net) for net in nets if _is_a_line(net, maps, draft.em)]
 
 
 def _without_grazing(nets: list[Net], links: list[Candidate]) -> list[Net]:
