@@ -58,3 +58,15 @@ def test_a_line_that_runs_into_a_label_is_dropped_but_no_letter_is(second_readin
 def test_captions_side_by_side_part_only_where_every_row_has_the_gap(shift, count):
     boxes = (0, 0, 50, 12), (56, 0, 110, 12), (0, 14, 50 + shift, 26), (56 + shift, 14, 110, 26)
     assert len(_columns([line("word", box) for box in boxes])) == count
+
+
+def test_a_coloured_line_over_a_doubtful_word_is_taken_away():
+    pixels = np.full((60, 80, 3), 255, np.uint8)
+    pixels[23:33, 24:56:4] = 60
+    pixels[:30, 41:43] = (0, 160, 110)
+
+    def recognise(cutout, quad):
+        assert np.ptp(cutout, axis=2).max() < 30 and cutout.min() < 120
+        return TextLine(quad, "Fox", 0.99)
+
+    assert reread(pixels, line("FUX", score=0.7), recognise).text == "Fox"

@@ -25,6 +25,15 @@ def left_out(outline: Outline) -> list[Suspect]:
     return alone if len(boxes) - len(alone) >= max(_FEWEST_LINKED, _CONNECTED * len(boxes)) else []
 
 
+def nameless(outline: Outline) -> list[Suspect]:
+    """The linked nodes without a name, where nearly all others have one. In some kinds, symbols need none."""
+    linked = [node for node in outline.graph.nodes if outline.degrees[node.id]]
+    groups = {group.id for group in outline.graph.groups}
+    blank = [Suspect("nameless", node.box, (node.id,)) for node in linked if not node.label and node.id not in groups]
+    is_usual = len(linked) - len(blank) >= max(_FEWEST_LINKED, _CONNECTED * len(linked))
+    return blank if is_usual and outline.graph.kind in ("flow", "tree") else []
+
+
 def thing_features(outline: Outline, id_: str) -> Features:
     thing = outline.things[id_]
     return {

@@ -10,7 +10,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.warning import ParseWarning
 from undiagram.geometry import Box
 
-LEAST_RISK = 0.5  # about nine in ten generated scenes with less are exact
+LEAST_RISK = 0.6  # about nine in ten real diagrams with less are exact
 OWN_CHECKS = ("sequence", "class", "er")  # kinds whose readers find their own lines, and warn of those
 MOST_WARNINGS = 50
 
@@ -28,6 +28,7 @@ REASONS = {
     "pointer": ("doubtful-link", "This line was taken to name a part, but may be a link."),
     "rejected": ("doubtful-link", "There may be a link here that was left out."),
     "unread": ("unread-text", "There is text here that could not be read."),
+    "nameless": ("unread-text", "No name was found for this node, though the others have one."),
     "misread": ("unread-text", "This text was hard to read, and may be wrong."),
 }
 
@@ -43,8 +44,8 @@ Rated = tuple[Suspect, float]  # with the chance that the graph is wrong there
 
 
 def risk_of(rated: Iterable[Rated]) -> float:
-    """A little more than the highest chance. A sum would count each fault many times, since it has many suspects."""
-    return float(sum(chance**4 for _, chance in rated) ** 0.25)
+    """More than the highest chance. A sum would count each fault many times, since it has many suspects."""
+    return float(sum(chance**2 for _, chance in rated) ** 0.5)
 
 
 def _repeats(suspect: Suspect, code: str, earlier: ParseWarning) -> bool:

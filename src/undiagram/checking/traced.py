@@ -2,7 +2,7 @@
 
 from undiagram.checking.leftovers import leftover_ends, leftover_patches
 from undiagram.checking.links import chosen_links, rejected_links
-from undiagram.checking.nodes import doubtful_nodes, left_out
+from undiagram.checking.nodes import doubtful_nodes, left_out, nameless
 from undiagram.checking.outline import Outline
 from undiagram.checking.survey import Survey
 from undiagram.checking.suspects import LEAST_RISK, OWN_CHECKS, Rated, with_warnings
@@ -42,5 +42,5 @@ def checked(graph: ParseGraph, evidence: Evidence, scorer: Scorer) -> ParseGraph
     rated = [*misread_texts(graph), *unread_texts(survey, evidence.drawing.texts)]
     if graph.kind not in OWN_CHECKS:
         rated += scored_suspects(survey, proposal, scorer)
-        rated += [(suspect, LEAST_RISK) for suspect in left_out(survey.outline)]
+        rated += [(suspect, LEAST_RISK) for suspect in left_out(survey.outline) + nameless(survey.outline)]
     return with_warnings(graph, rated)

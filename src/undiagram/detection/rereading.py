@@ -77,6 +77,16 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text)))
 
 
+def _without_colours(cutout: Array, background: Array, quad: Array, recognise: Recogniser) -> TextLine | None:
+    """For black or grey letters under coloured lines."""
+    darkness = background - cutout.astype(np.float32)
+    is_coloured, is_dark = np.ptp(darkness, axis=2) > _LEAST_CONTRAST / 2, darkness.min(2) > _LEAST_CONTRAST
+    if min(is_coloured.sum(), (is_dark & ~is_coloured).sum()) < 2 * _HEIGHT:
+        return None
+    line = recognise(cv2.inpaint(cutout, is_coloured.view(np.uint8), 2, cv2.INPAINT_TELEA), quad)
+    return line if line.score > _GOOD and len(line.text) > 1 else None
+
+
 def _without_lines(pixels: Array, line: TextLine, recognise: Recogniser) -> TextLine:
     cutout, quad = _cut_out(pixels, line)
     inside = (slice(_AROUND, -_AROUND),) * 2
@@ -90,6 +100,8 @@ def _without_lines(pixels: Array, line: TextLine, recognise: Recogniser) -> Text
         cutout[cv2.dilate(stray.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = background
         return replace(recognise(cutout, quad), quad=line.quad)
 
+    if line.score < _GOOD and (cleaned := _without_colours(cutout, background, quad, recognise)):
+        line = replace(cleaned, quad=line.quad)
     crossing = _crossing(ink)
     if (cleaned := without(crossing)) and cleaned.score > max(line.score, _GOOD):
         line = cleaned

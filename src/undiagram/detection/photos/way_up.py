@@ -15,6 +15,7 @@ _LONG = 1.7  # a shorter quad may hold a letter or two, any way round
 _SURE, _LEGIBLE, _LEAD = 0.97, 0.8, 0.06
 _MOST_READ, _ENOUGH_LETTERS = 10, 8
 _LEAST_SHARE = 0.75
+_LIKE_ARROWHEADS = "AVYvy47"
 
 
 def _is_plainly_upright(quads: list[Array], read: Reader) -> bool:
@@ -33,7 +34,7 @@ def _vote(quad: Array, read: Reader) -> int | None:
     lines = {turn: read(np.roll(quad, -turn, axis=0)) for turn in turns}
     *_, second, best = sorted(lines, key=lambda turn: lines[turn].score)
     text = lines[best].text
-    is_text = len(text) > 1 or (text.isascii() and text.isalnum())  # an arrowhead is an arrow any way round
+    is_text = len(text) > 1 or (text.isascii() and text.isalnum() and text not in _LIKE_ARROWHEADS)
     return best if is_text and lines[best].score > max(_LEGIBLE, lines[second].score + _LEAD) else None
 
 
