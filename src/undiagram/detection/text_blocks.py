@@ -56,6 +56,12 @@ def _pair_features(maps: Maps, first: TextLine, second: TextLine, gaps: tuple[fl
     }
 
 
+def _is_parted(pair: Features) -> bool:
+    """By a line with room beside it, as the labels of two branches are. One label may straddle its own line."""
+    is_far = pair["gap_down"] > 0.6 * pair["first_height"]
+    return bool(is_far and pair["shaft_between_max"] > 0.6 and not pair["in_same_shape"])
+
+
 def _block(maps: Maps, lines: list[TextLine]) -> FoundText:
     axes = max(lines, key=lambda line: line.size[0]).axes
     middles = {line: line.quad.mean(0) @ axes for line in lines}
@@ -114,7 +120,7 @@ def find_blocks(maps: Maps, lines: list[TextLine], blobs: list[FoundBlob], score
                 }
                 rows.append(_pair_features(maps, first, second, gaps) | sharing)
     scores = scorer("join", FeatureMatrix.from_rows(rows), pairs)[:, 0] if pairs else np.zeros(0)
-    joins = [pair for pair, score in zip(pairs, scores, strict=True) if score > 0.5]
+    joins = [pair for pair, row, score in zip(pairs, rows, scores, strict=True) if score > 0.5 and not _is_parted(row)]
     # In a shape, columns are a table's, and their rows belong together.
     groups = (([group] if holders[group[0]] else _columns(group)) for group in _connected(lines, joins))
     return [_block(maps, members) for columns in groups for members in columns]

@@ -13,8 +13,8 @@ from undiagram.training.rendered import words
 
 _INVENTORS: dict[Callable[[Page], Kind], float] = {
     boxes.network: 4, boxes.few: 1, boxes.fan: 0.9, boxes.flowchart: 2, boxes.architecture: 1.5, boxes.blocks: 0.8,
-    boxes.mind_map: 1, notations.states: 0.8, notations.sequence: 2, notations.process: 1, notations.bare_classes: 1,
-    partial(notations.schema, kind="class"): 2.5, partial(notations.schema, kind="er"): 2.5,
+    boxes.mind_map: 1, notations.states: 0.8, notations.sequence: 2, notations.process: 1.4,
+    notations.bare_classes: 1, partial(notations.schema, kind="class"): 2.5, partial(notations.schema, kind="er"): 2.5,
 }  # fmt: skip
 
 

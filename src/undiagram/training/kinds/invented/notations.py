@@ -98,10 +98,17 @@ def bare_classes(page: Page) -> Kind:
 
 
 def process(page: Page) -> Kind:
-    """From a start event to an end event, through tasks and gateways that may lie in lanes."""
-    rng, lanes, count = page.rng, page.rng.choice((0, 0, 1, 2, 3)), page.rng.randint(3, 9)
+    """From a start event to an end event, through tasks and gateways that may lie in lanes. Lanes need no events."""
+    rng, lanes, count = page.rng, page.rng.choice((0, 0, 1, 2, 3)), page.rng.randint(2, 9)
     step, height, side, named = rng.uniform(9, 13), rng.uniform(9, 14), rng.uniform(2.2, 3.4), rng.choice((0, 0.8))
-    steps, lane = [page.symbol("ellipse", 0, 0, side, words.name(rng) * rng.chance(named))], 0
+    has_events = lanes < 2 or rng.chance(0.6)
+
+    def end(x: float, y: float, name: str) -> int:
+        if has_events:
+            return page.symbol("ellipse", x, y, side, name * rng.chance(named))
+        return page.node(name, x, y, "rounded", 1.2 * side)
+
+    steps, lane = [end(0, 0, words.name(rng))], 0
     for x in (step * column for column in range(1, count - 1)):
         lane = rng.randrange(lanes) if lanes and rng.chance(0.4) else lane
         if len(steps) > 1 and rng.chance(0.25):
@@ -110,7 +117,7 @@ def process(page: Page) -> Kind:
         else:
             steps.append(page.node(words.name(rng), x, lane * height, "rounded", 1.2 * side))
         page.join(steps[-2], steps[-1])
-    page.join(steps[-1], page.symbol("ellipse", step * (count - 1), lane * height, side, "End" * rng.chance(named)))
+    page.join(steps[-1], end(step * (count - 1), lane * height, "End" if has_events else words.name(rng)))
     for y in (height * number for number in range(lanes)):
         page.shape((-7, y - height / 2, step * count, y + height / 2), "container")
         page.summary.words.append(Words(geometry.around(-6, y, 1, rng.uniform(3, 7)), words.noun(rng), "label"))
