@@ -27,7 +27,10 @@ def parsed(name, selector="astar"):
 
 def accuracy():
     yield from map(parsed, SETS + OTHER_SETS)
+    yield "undiagram parse {bench}/drawn/files --to graph -o {out}/astar/drawn"
     yield "{here}/thirds.py {bench} {out}/astar"
+    yield "{here}/warning_rates.py {bench} {out}/astar"
+    yield "{here}/photos.py {bench}/flowcharts"
     for selector, name in product(("dsdp", "greedy"), SETS):
         yield parsed(name, selector)
         yield f"{{bench}}/score.py {{bench}}/{name} {{out}}/{selector}/{name}"
@@ -57,6 +60,7 @@ def questions():
     for flags in ("", "--hide-labels", "--parses labels"):
         yield f"undiagram eval qa {{ai2d}} {flags}"
     yield SCIENCE_QUESTIONS
+    yield "{here}/open_questions.py"
     yield from structural("", "--no-choices")
 
 
@@ -120,7 +124,7 @@ SECTIONS = {
     ],
     "search": search(),
     "speed": [
-        f"{{here}}/speed.py {IMAGES} --every 2",
+        f"{{here}}/speed.py {IMAGES} --every 10",
         f"{{here}}/selection_time.py {IMAGES} --every 8",
         "{here}/scaling.py",
     ],
