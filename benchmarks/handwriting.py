@@ -4,7 +4,6 @@ usage: python benchmarks/handwriting.py SKETCHES [--count 200]
 """
 
 import argparse
-import subprocess
 from pathlib import Path
 from random import Random
 
@@ -13,13 +12,13 @@ from rapidfuzz.distance import Levenshtein
 
 from undiagram.detection.ocr import Ocr, crop
 from undiagram.detection.writing.hand_recogniser import read_by_hand
+from undiagram.runtime.tesseract import words_in
 from undiagram.training.writing.handwritten_lines import lettered_pages, lines_on, pixels_of
 
 
 def tesseract(pixels, quad):
     picture = cv2.imencode(".png", crop(pixels, quad, 48, 1))[1].tobytes()
-    command = ["tesseract", "-", "-", "--psm", "7"]
-    return subprocess.run(command, input=picture, capture_output=True, check=True).stdout.decode().strip()
+    return " ".join(word["text"] for word in words_in(picture, "--psm", "7"))
 
 
 def main():

@@ -84,4 +84,4 @@ class Draft:
         return replace(self.evidence, found=self._found, chosen=self._chosen)
 
     def graph(self) -> ParseGraph:
-        return self.evidence.build(self._found, self._chosen).diagram
+        return self.revised().graph

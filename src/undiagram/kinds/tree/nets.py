@@ -81,6 +81,7 @@ def _contacts(place: Place, labels: Array) -> Iterator[tuple[int, Contact]]:
     if not near.any() or not (is_wall := filled([place], near.shape, origin)).any():
         return
     gaps = cv2.distanceTransform((~is_wall).view(np.uint8), cv2.DIST_L2, 5)
+    walls = np.argwhere(is_wall & (cv2.erode(is_wall.view(np.uint8), np.ones((3, 3), np.uint8)) == 0))[:, ::-1]
     for label in np.unique(near[(gaps < reach) & (near > 0)]).tolist():
         y, x = np.nonzero(near == label)
         points, distances = np.stack([x, y], 1), gaps[y, x]
@@ -89,7 +90,6 @@ def _contacts(place: Place, labels: Array) -> Iterator[tuple[int, Contact]]:
         around = geometry.lengths(points - tip) < _AROUND_END
         pull = min(distances[around].mean() - distances.min(), geometry.lengths(points[around].mean(0) - tip))
         if distances.min() < _TOUCHING or pull > _LEAST_PULL:
-            walls = np.argwhere(is_wall & (cv2.erode(is_wall.view(np.uint8), np.ones((3, 3), np.uint8)) == 0))[:, ::-1]
             inward = geometry.unit(walls[geometry.lengths(walls - tip).argmin()] - tip) if len(walls) else np.zeros(2)
             yield label, Contact(place.node, tip + origin + 0.5, inward)
 

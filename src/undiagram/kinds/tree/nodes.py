@@ -72,9 +72,9 @@ def _underline(is_ink: Array, box: Box, em: float) -> float | None:
     return rows.start + float(full[0] + np.argmax(np.diff(full, append=np.inf) > 1)) + 1 if len(full) else None
 
 
-def split_at_underlines(draft: Draft, is_ink: Array) -> None:
+def split_at_underlines(draft: Draft, nodes: list[Object], is_ink: Array) -> None:
     """Names that stand on lines, close under each other, look like one paragraph."""
-    for text in [node for node in names_of(draft) if isinstance(node, FoundText) and len(node.lines) > 1]:
+    for text in [node for node in nodes if isinstance(node, FoundText) and len(node.lines) > 1]:
         stops = [n for n, line in enumerate(text.lines, 1) if _underline(is_ink, line.box, draft.em)]
         if len(stops) > 1:
             parts = pairwise([0, *stops[:-1], len(text.lines)])

@@ -41,8 +41,9 @@ def _is_a_line(net: Net, maps: Maps, em: float) -> bool:
 
 def _nets_of(draft: Draft, maps: Maps, has_heads: bool) -> list[Net]:
     """Drops the buttons from the draft, since they are parts of lines."""
-    is_ink = ink_of(maps, [each.box for each in (*names_of(draft), *draft.texts)])
-    split_at_underlines(draft, is_ink)
+    nodes = list(names_of(draft))
+    is_ink = ink_of(maps, [each.box for each in (*nodes, *draft.texts)])
+    split_at_underlines(draft, nodes, is_ink)
     names, roles = names_of(draft), draft.roles
     buttons = buttons_among(names, draft.em) - (draft.linked if has_heads else set())
     draft.swap(dict.fromkeys([*buttons, *(sign for button in buttons for sign in names[button])]))
