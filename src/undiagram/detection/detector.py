@@ -10,6 +10,7 @@ from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.frame import Frame, on_light_background
 from undiagram.detection.ink import without_wide_margins
 from undiagram.detection.look_alikes import with_look_alikes_settled
+from undiagram.detection.missed_blobs import missed_blobs
 from undiagram.detection.neighbouring_names import cut_between_shapes
 from undiagram.detection.ocr import Ocr, typical_height
 from undiagram.detection.photos.straightening import View, straight_view
@@ -56,6 +57,7 @@ def drawing_of(maps: Maps, text_lines: Iterable[TextLine], scorer: Scorer, refin
     boxes, features = boxes_with_features(maps)  # needs no text, which other threads may still be recognising
     lines = list(text_lines)
     blobs = find_blobs(maps, boxes, features, lines, scorer)
+    blobs += missed_blobs(maps, blobs)
     if refine:
         blobs, lines = refine(blobs, lines)
     size = maps.pixels.shape[1], maps.pixels.shape[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import cv2
 import numpy as np
 import shapely
 
@@ -85,6 +86,12 @@ class FoundBlob:
 
 
 Object = FoundBlob | FoundText
+
+
+def outline_distances(thing: Object, points: Array) -> list[float]:
+    """Distance from each point to the outline: positive outside, negative inside."""
+    outline = thing.outline.astype(np.float32)
+    return [-cv2.pointPolygonTest(outline, point, True) for point in points.tolist()]
 
 
 @dataclass(eq=False, kw_only=True)

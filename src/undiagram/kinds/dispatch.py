@@ -11,6 +11,7 @@ from undiagram.kinds import state
 from undiagram.kinds.classifier.choice import choose
 from undiagram.kinds.classifier.drawings import chances_of
 from undiagram.kinds.evidence import Evidence
+from undiagram.kinds.flow import reader as flow
 from undiagram.kinds.process import reader as process
 from undiagram.kinds.revision import as_kind
 from undiagram.kinds.schema import reader as schema
@@ -23,6 +24,7 @@ from undiagram.weight_folders import Weights
 _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
     "class": partial(schema.read, kind="class"),
     "er": partial(schema.read, kind="er"),
+    "flow": flow.read,
     "process": process.read,
     "sequence": sequence.read,
     "state": state.read,

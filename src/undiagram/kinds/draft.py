@@ -45,10 +45,10 @@ class Draft:
         return {c.origin: c for c in self._chosen if isinstance(c.origin, FoundText) and c.kind is not Kind.LINK}
 
     def add(self, things: Iterable[FoundBlob | FoundText]) -> None:
-        self._found += things
+        self._found = list(dict.fromkeys([*self._found, *things]))
 
     def add_links(self, links: list[Candidate]) -> None:
-        self._found += filter(None, (link.connector for link in links))
+        self._found = list(dict.fromkeys([*self._found, *filter(None, (link.connector for link in links))]))
         self._chosen += links
 
     def swap(self, changes: Mapping[Any, FoundBlob | FoundText | None]) -> None:

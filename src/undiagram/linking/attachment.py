@@ -10,15 +10,17 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
-from undiagram.drawing.parts import FoundBlob, Object
+from undiagram.diagram.view import holds
+from undiagram.drawing.parts import FoundBlob, Object, outline_distances
 from undiagram.linking.constituents import Constituents, End, FoundArrow
 from undiagram.linking.names import Names
-from undiagram.linking.pair_features import LEAST_SCORE, object_features, outline_distances, with_competitors
+from undiagram.linking.pair_features import LEAST_SCORE, object_features, with_competitors
 from undiagram.runtime.features import FeatureMatrix, Features, named
 from undiagram.runtime.scorer import Scorer
 
 _REACH = 90
 _OBJECTS_PER_END = 7
+_ON_BORDER = 5  # pixels
 _RAY_STEPS = (0, -12, 5, 12, 24, 45, 80)  # pixels past an end
 _ALONG_RAY = np.array(_RAY_STEPS)[:, None]
 
@@ -109,8 +111,25 @@ def attach_ends(constituents: Constituents, names: Names, scorer: Scorer) -> Att
     for index in np.argsort(-scores, kind="stable")[: (scores > LEAST_SCORE).sum()]:
         arrow, end, thing = subjects[index]
         attachments[arrow, end].append(Attachment(thing, float(scores[index]), rows[index]["distance_at_0"]))
+    for (arrow, end), options in attachments.items():
+        _stop_at_container(arrow, end, options, distances_from(end))
     _inherit_at_junctions(constituents.arrows, attachments)
     return attachments
+
+
+def _stop_at_container(
+    arrow: FoundArrow, end: End, options: list[Attachment], distances: dict[Object, list[float]]
+) -> None:
+    """A line that comes from outside and ends on a container's border does not point at what lies behind that."""
+    best, far = options[0], arrow.ends[end is arrow.ends[0]].point[None]
+    for thing, (distance, *_) in distances.items():
+        if not (isinstance(thing, FoundBlob) and thing.kind == "container" and abs(distance) < _ON_BORDER):
+            continue
+        held = {other: abs(each[0]) for other, each in distances.items() if holds(thing.box, other.box)}
+        is_behind = best.thing in held and min(held.values()) > abs(distance) + _ON_BORDER
+        if is_behind and outline_distances(thing, far)[0] > 0:
+            options[:] = [Attachment(thing, best.score, distance)]
+            return
 
 
 def _inherit_at_junctions(arrows: list[FoundArrow], attachments: Attachments) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-import cv2
 import numpy as np
 
 from undiagram import geometry
@@ -14,12 +13,6 @@ from undiagram.runtime.features import SIZE, FeatureMatrix, Features, Names, nam
 from undiagram.runtime.scorer import Scorer
 
 LEAST_SCORE = 0.02
-
-
-def outline_distances(thing: Object, points: Array) -> list[float]:
-    """Distance from each point to the outline: positive outside, negative inside."""
-    outline = thing.outline.astype(np.float32)
-    return [-cv2.pointPolygonTest(outline, point, True) for point in points.tolist()]
 
 
 def text_features(text: FoundText) -> Features:

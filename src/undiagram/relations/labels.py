@@ -11,11 +11,10 @@ from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.diagram.relationships import RelationshipKind
 from undiagram.drawing import channels
-from undiagram.drawing.parts import FoundBlob, FoundText, Object
+from undiagram.drawing.parts import FoundBlob, FoundText, Object, outline_distances
 from undiagram.linking.constituents import Constituents
 from undiagram.linking.pair_features import (
     blob_features,
-    outline_distances,
     text_features,
     with_competitors,
 )

@@ -9,6 +9,7 @@ from undiagram.drawing.maps import Maps
 from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.geometry import Array
 from undiagram.linking.constituents import End, FoundArrow, FoundHead
+from undiagram.linking.tracing.continuations import continued
 from undiagram.linking.tracing.line_style import measure_strokes
 from undiagram.linking.tracing.net_features import net_features
 from undiagram.linking.tracing.route_features import route_features
@@ -85,6 +86,7 @@ def find_arrows(
         if not any(_is_duplicate(arrow, other) for other in kept):
             arrow.score = float(scores[index])
             kept.append(arrow)
+    kept = continued(kept, routes, blobs, texts)
     measure_strokes(maps, kept, scorer)
     return kept
 

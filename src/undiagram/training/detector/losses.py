@@ -9,7 +9,7 @@ from undiagram.training.detector import targets
 from undiagram.training.detector.network import side_distances
 
 # In the order of the channels.
-_AREA_WEIGHTS = (0.7, 0.7, 0.7, 0.4, 2.0, 0.4, 0.4, 0.5)
+_AREA_WEIGHTS = (0.7, 0.7, 0.7, 0.5, 2.0, 0.4, 0.8, 0.5)
 _POINT_WEIGHTS = (1.6, 1.3, 0.4, 0.2, 0.2, 0.2, 0.2)
 
 

@@ -20,6 +20,7 @@ _HEADS = {
     "open": [(1, 0.5), (0, 0), (1, -0.5)],
     "diamond": [(0, 0), (0.65, 0.42), (1.3, 0), (0.65, -0.42)],
 }
+_LONGEST_MIDWAY = 300  # from the end of a longer line, the detector cannot see a head in its middle
 
 
 def head_outline(path: Array, kind: str, length: float, width: float) -> Array:
@@ -44,6 +45,10 @@ def draw_head(scene: Scene, path: Array, style: ArrowStyle, kind: str) -> None:
 
 def _draw_line(scene: Scene, path: Array, style: ArrowStyle, heads: tuple[bool, bool]) -> None:
     canvas = scene.layers[Layer.ARROWS]
+    if style.head_at < 1 and heads == (False, True) and 4 * style.head_length < geometry.length(path) < _LONGEST_MIDWAY:
+        _draw_line(scene, path, style, (False, False))
+        draw_head(scene, geometry.trimmed(path, 0, (1 - style.head_at) * geometry.length(path)), style, style.head)
+        return
     cut = 0 if style.head == "open" else min(style.head_length * 0.6, geometry.length(path) * 0.4)
     shaft = geometry.trimmed(path, cut * heads[0], cut * heads[1])
     pen = paint.stroke(style.colour, style.width, style.dash)

@@ -23,7 +23,7 @@ class _Chain:
         self._blocks = NodeMaker(scene, {"shape": 1}, upright=0.02 if self._axis or rng.chance(0.7) else 1)
         self._operators = NodeMaker(scene, {"operator": 1})
         self._has_dots, self._has_signs, self._labelled = rng.chance(0.3), rng.chance(0.3), rng.choice((0, 0, 0.6))
-        self._gap = self._style.head_length + rng.scale(5, 45)
+        self._gap = self._style.head_length + rng.scale(2, 45)
         self._reach = dict.fromkeys((-1, 1), 0.0)  # how far the drawing extends to each side of the chain
 
     def _point(self, along: float, across: float) -> Array:

@@ -52,7 +52,7 @@ def _add_sections(scene: Scene, box: Box) -> None:
     for low, high in zip(cuts, cuts[1:], strict=False):
         band = (box[0] - 110, low, box[2] + 20, high) if axis else (low, box[1] - 40, high, box[3] + 20)
         if tinted:
-            tint = paint.mixed(hue or paint.pastel(rng), scene.theme.background, rng.uniform(0.15, 0.6))
+            tint = paint.mixed(hue or paint.pastel(rng), scene.theme.background, rng.uniform(0, 0.6))
             canvas.drawRect(paint.rect(band), paint.fill(tint))
         elif ruled and low > cuts[0]:
             canvas.drawLine(band[0], band[1], *((band[2], band[1]) if axis else (band[0], band[3])), pen)

@@ -37,7 +37,7 @@ _TEXTBOOK_KINDS: list[dict[str, float]] = [
 ]
 
 _CONTAINER_SHAPES = {
-    "rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2, "ellipse": 0.9, "cloud": 0.5, "cylinder": 0.5,
+    "rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2, "ellipse": 1.6, "cloud": 0.7, "cylinder": 0.9,
 }  # fmt: skip
 _ROOM_INSIDE = {"ellipse": 1.35, "cloud": 1.55, "cylinder": 1.15}
 
@@ -106,7 +106,7 @@ def grid(scene: Scene) -> None:
         if cell[0] == spine or rng.chance(density)
     }
     sizes = {cell: (plan.width, plan.height)[:: 1 if downwards else -1] for cell, plan in plans.items()}
-    gaps = rng.scale(24, 90), rng.scale(28 if scene.theme.illustrated else 13, 90)
+    gaps = rng.scale(24, 90), rng.scale(28 if scene.theme.illustrated else 9, 90)
     if rng.chance(0.12):
         gaps = gaps[0] * 2.5, gaps[1] * 2
     tracks = [
@@ -249,7 +249,7 @@ def _group(scene: Scene, maker: NodeMaker, depth: int) -> Plan:
     inner = np.array([xs[-1] + widths[-1] / 2, ys[-1] + heights[-1] / 2])
     heading = (
         lettering.set_text(scene, lettering.phrase(scene, rng.randint(1, 3)), FONT_SIZE * rng.uniform(0.9, 1.4))
-        if rng.chance(0.85)
+        if rng.chance(0.75)
         else None
     )
     margin, framed = rng.scale(3.5, 35), depth > 0 or rng.chance(0.25)

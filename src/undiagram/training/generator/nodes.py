@@ -266,10 +266,21 @@ class NodeMaker:
         return Plan(width, height, place)
 
 
+def _add_border_icon(scene: Scene, box: Box) -> None:
+    """In a corner or across a side, where it hides a part of the outline."""
+    rng, side = scene.rng, scene.rng.uniform(18, 44)
+    shares = np.array(rng.choice(((0, 0), (1, 0), (1, 0), (1, 1), (0, 1), (0.5, 0), (0, 0.3))))
+    inset = rng.choice((0, 0, 0.3, 0.5)) * side * (1 - 2 * shares)
+    x, y = box[:2] + shares * geometry.size(box) + inset
+    add_badge(scene, geometry.around(x, y, side, side), Layer.GROUPS)
+
+
 def add_container(scene: Scene, shape: str, box: Box, heading: Block | None, must_head: bool) -> Thing:
     """``must_head`` says that there is room for the heading only at the top."""
     rng, style = scene.rng, scene.theme.container()
     blob = shapes.draw_shape(scene, shape, box, style, "container", Layer.GROUPS)
+    if shape in ("rectangle", "rounded") and rng.chance(0.22):
+        _add_border_icon(scene, box)
     if heading is None:
         return scene.add_thing(blob, None)
     band = heading.height + 8

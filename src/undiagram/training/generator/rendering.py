@@ -21,15 +21,15 @@ Layout = Callable[[Scene], None]
 # layout: (weight, how often it takes a textbook's look); the kinds that real pictures fail on weigh more
 _LAYOUTS: dict[Layout, tuple[float, float]] = {
     graphs.grid: (19, 0.36),
-    graphs.tree: (6, 0.35),
-    hierarchies.hierarchy: (30, 0.1),
+    graphs.tree: (5, 0.35),
+    hierarchies.hierarchy: (16, 0.1),
     block_diagrams.block_diagram: (14, 0),
-    graphs.cycle: (14, 0.9),
-    graphs.web: (19, 0.75),
-    graphs.nested: (11, 0.03),
+    graphs.cycle: (19, 0.9),
+    graphs.web: (25, 0.75),
+    graphs.nested: (18, 0.03),
     pages.page: (8, 0),
-    drawings.labelled_drawing: (14, 1),
-    drawings.stages: (4, 1),
+    drawings.labelled_drawing: (18, 1),
+    drawings.stages: (6, 1),
     drawings.gallery: (2, 1),
     drawings.document: (1.2, 0.5),
 }

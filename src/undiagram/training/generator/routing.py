@@ -47,7 +47,7 @@ def clipped(path: Array, source: Thing, target: Thing, gaps: tuple[float, float]
         for thing, gap in zip((source, target), gaps, strict=True)
     )
     outside = np.flatnonzero(~in_source & ~in_target)
-    if len(outside) < 9 or outside[-1] - outside[0] >= len(outside):
+    if len(outside) < 7 or outside[-1] - outside[0] >= len(outside):
         return None
     return geometry.trimmed(path, max(0, distances[outside[0]] - 0.5), max(0, along[-1] - distances[outside[-1]] - 0.5))
 
@@ -158,7 +158,7 @@ class Router:
 
     def _draw(self, path: Array, style: ArrowStyle, source: Thing, target: Thing) -> TrueArrow:
         heads = self._rng.weighted(self._heads)
-        if all(heads) and not style.block and geometry.length(path) < 2.3 * style.head_length:
+        if all(heads) and not style.block and geometry.length(path) < 2 * style.head_length:
             heads = (False, True)
         if style.width > 16 and not any(heads):
             heads = (False, True)

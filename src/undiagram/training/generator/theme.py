@@ -38,6 +38,7 @@ class ArrowStyle:
     gap: float = 0.0  # negative when the ends run inside their nodes
     shadow: bool = False
     casing: Colour | None = None  # a halo on both sides of a line
+    head_at: float = 1.0  # the share of the line that lies before the tip of a lone head
 
 
 def random_dash(rng: RandomGenerator, width: float) -> tuple[float, ...]:
@@ -135,6 +136,7 @@ class Theme:
             gap=-rng.uniform(1, 11) if rng.chance(0.18 if self.illustrated else 0.05) else gap,
             shadow=rng.chance(0.05),
             casing=rng.choice((WHITE, self.ink)) if self.illustrated and rng.chance(0.12) else None,
+            head_at=rng.uniform(0.5, 0.75) if rng.chance(0.08 if self.illustrated else 0.025) else 1,
         )
 
     def _block_arrow(self, colour: Colour, gap: float) -> ArrowStyle:

@@ -1,0 +1,1 @@
+"""Boxes and arrows of no stricter notation."""
