@@ -17,6 +17,7 @@ from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import TextLine
 from undiagram.kinds import dispatch
+from undiagram.kinds.doubt import is_kind_doubted
 from undiagram.kinds.evidence import Evidence
 from undiagram.linking.joining import glyphs
 from undiagram.linking.joining.joiner import Joined, join
@@ -81,5 +82,5 @@ def parse_drawing(drawing: Drawing, kind: Kind | None = None, weights: Weights |
     is_exact = bool(joined.links) and all(link.is_glued for link in joined.links) and not joined.loose
     evidence = Evidence(drawing, found, chosen, partial(GraphBuilder, canvas))
     graph = checked(dispatch.read(evidence, kind, weights or Weights()), joined)
-    has_messages = graph.kind == "sequence" and all(warning.code != "doubtful-kind" for warning in graph.warnings)
+    has_messages = graph.kind == "sequence" and not is_kind_doubted(graph)
     return Result(graph, is_exact and not has_messages, has_messages or _explains_the_page(drawing, joined))

@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import cv2
+import numpy as np
+
 from undiagram.detection.blobs import boxes_with_features, find_blobs
 from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.frame import Frame, on_light_background
@@ -49,7 +52,7 @@ def quickest_network(weights: Weights, threads: int = 0) -> Model:
 def predict_maps(network: Model, pixels: Array) -> Maps:
     wanted = network.signature.output_positions(channels.NAMES, network.path)
     pixels = padded(pixels)
-    return Maps(pixels, _TILING.run(lambda tile: network(tile.transpose(2, 0, 1)[None])[0][wanted], pixels))
+    return Maps(pixels, _TILING.run(lambda tile: network(np.stack(cv2.split(tile))[None])[0][wanted], pixels))
 
 
 def drawing_of(maps: Maps, text_lines: Iterable[TextLine], scorer: Scorer, refine: Refiner | None = None) -> Drawing:

@@ -78,6 +78,11 @@ def crop(pixels: Array, quad: Array, rows: int, stretch: float) -> Array:
     return resized(upright, *size)
 
 
+def _at_quick_height(pixels: Array, quad: Array) -> Array:
+    tight = quad + np.outer([1, 1, -1, -1], _QUICK_MARGIN * (quad[3] - quad[0]))
+    return as_input(crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH))
+
+
 def _at_full_height(pixels: Array, quad: Array) -> Array:
     batch = as_input(crop(pixels, quad, _CROP_HEIGHT, _SQUEEZE if aspect(quad) > _WIDE else 1))
     return np.pad(batch, [(0, 0)] * 3 + [(0, max(0, _CROP_HEIGHT - batch.shape[3]))])
@@ -117,7 +122,7 @@ def characters_of(recogniser: Model) -> list[str]:
 def decoded(quad: Array, probabilities: Array, characters: list[str]) -> TextLine:
     best = probabilities.argmax(1)
     # A character may fill several steps, and number 0 stands between two.
-    steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+    steps = np.flatnonzero((best > 0) & (best != np.append(0, best[:-1])))
     text = "".join(characters[number] for number in best[steps])
     return TextLine(quad, " ".join(text.split()), float(probabilities[steps, best[steps]].mean()) if text else 0.0)
 
@@ -165,18 +170,18 @@ class Ocr:
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 
-    def probabilities(self, pixels: Array, quad: Array) -> Array:
+    def probabilities(self, pixels: Array, quad: Array, quickly: bool = False) -> Array:
         """Of each character, at each step along a line."""
-        probabilities: Array = self._recogniser.outputs(x=_at_full_height(pixels, quad))[0][0]
+        as_batch = _at_quick_height if quickly and self._is_quick else _at_full_height
+        probabilities: Array = self._recogniser(as_batch(pixels, quad))[0]
         return probabilities
 
     def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
-        return decoded(quad, self._recogniser(_at_full_height(pixels, quad))[0], self.characters)
+        return decoded(quad, self.probabilities(pixels, quad), self.characters)
 
     def _recognise_quickly(self, pixels: Array, quad: Array) -> TextLine | None:
         """None where the line needs a reading at full height."""
-        tight = quad + np.outer([1, 1, -1, -1], _QUICK_MARGIN * (quad[3] - quad[0]))
-        probabilities = self._recogniser(as_input(crop(pixels, tight, _QUICK_HEIGHT, _QUICK_STRETCH)))[0]
+        probabilities = self.probabilities(pixels, quad, quickly=True)
         line = decoded(quad, probabilities, self.characters)
         # A lost space does not lower the score.
         spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2

@@ -1,15 +1,15 @@
 """Tells a drawing's kind, and hands it to the reader of that kind."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from undiagram.diagram.kind import Kind
 from undiagram.diagram.parse_graph import ParseGraph
-from undiagram.diagram.warning import ParseWarning
 from undiagram.kinds import state
 from undiagram.kinds.classifier.choice import choose
 from undiagram.kinds.classifier.drawings import chances_of
+from undiagram.kinds.doubt import is_kind_doubted, with_kind_doubted
+from undiagram.kinds.draft import Draft
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.flow import reader as flow
 from undiagram.kinds.process import reader as process
@@ -31,7 +31,6 @@ _READERS: dict[Kind, Callable[[Evidence], ParseGraph]] = {
     "tree": lambda evidence: with_branches(evidence).graph,
 }
 _POSSIBLE_TREE = 0.03
-_DOUBTFUL = "doubtful-kind"
 _READ_ANEW: tuple[Kind, ...] = ("sequence", "class", "er")  # their readers set the boxes and arrows aside
 
 
@@ -40,23 +39,18 @@ def _read_as(evidence: Evidence, kind: Kind) -> ParseGraph:
 
 
 def _has_failed(graph: ParseGraph, evidence: Evidence) -> bool:
-    has_given_up = any(warning.code == _DOUBTFUL for warning in graph.warnings)
-    return has_given_up or (not graph.edges and len(evidence.graph.edges) > 1)
-
-
-def _doubted(graph: ParseGraph, rival: Kind) -> ParseGraph:
-    message = f"It was read as the kind {graph.kind}, but may be of the kind {rival}."
-    warning = ParseWarning(code=_DOUBTFUL, message=message, box=(0, 0, graph.canvas.width, graph.canvas.height))
-    return replace(graph, warnings=(*graph.warnings, warning))
+    return is_kind_doubted(graph) or (not graph.edges and len(evidence.graph.edges) > 1)
 
 
 def _hidden_tree(evidence: Evidence, chances: dict[Kind, float], weights: Weights) -> ParseGraph | None:
     """The classifier cannot see a tree whose lines were traced badly."""
     if not evidence.pixels or chances["tree"] < _POSSIBLE_TREE:
         return None
-    graph = (revised := with_branches(evidence)).graph
-    is_whole = is_a_tree([(edge.source, edge.target, edge.directed) for edge in graph.edges])
-    return as_kind(graph, "tree") if is_whole and choose(chances_of(revised, weights)).kind == "tree" else None
+    revised = with_branches(evidence)
+    links = [(c, c.connector.head_count) for c in Draft(revised).links if c.connector]
+    # A line with two heads is two edges.
+    is_whole = is_a_tree([(c.origin, c.destination, heads > 0) for c, heads in links for _ in range(max(1, heads))])
+    return as_kind(revised.graph, "tree") if is_whole and choose(chances_of(revised, weights)).kind == "tree" else None
 
 
 def read(evidence: Evidence, kind: Kind | None, weights: Weights) -> ParseGraph:
@@ -70,4 +64,5 @@ def read(evidence: Evidence, kind: Kind | None, weights: Weights) -> ParseGraph:
     if choice.kind in _READ_ANEW and _has_failed(graph, evidence):
         second = choose({each: chance for each, chance in chances.items() if each not in _READ_ANEW})
         graph, rival = _read_as(evidence, second.kind), choice.kind
-    return _doubted(graph, rival) if rival else graph
+    message = f"It was read as the kind {graph.kind}, but may be of the kind {rival}."
+    return with_kind_doubted(graph, message) if rival else graph

@@ -175,7 +175,7 @@ def _reduced(image: Image.Image) -> NDArray[np.uint8]:
     is_deep = image.mode.startswith(("I", "F"))
     highest = max(float(np.nan_to_num(np.asarray(image.crop(window))).max()) for window in windows) if is_deep else 255
     mode, strips = "RGBA" if image.has_transparency_data else "RGB", []
-    for strip in map(image.crop, windows):
+    for strip in map(image.crop, windows) if len(windows) > 1 else [image]:
         if is_deep:
             strip = Image.fromarray(_as_bytes(np.asarray(strip), highest))
         strip = strip if strip.mode == mode else strip.convert(mode)  # each of these steps makes a copy

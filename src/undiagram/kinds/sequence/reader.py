@@ -8,9 +8,9 @@ from undiagram import geometry
 from undiagram.diagram.frame_words import branch_name
 from undiagram.diagram.parse_graph import ParseGraph
 from undiagram.diagram.relationships import RelationshipKind as Kind
-from undiagram.diagram.warning import ParseWarning
 from undiagram.drawing.parts import FoundBlob, TextLine
 from undiagram.drawing.stated import stated_blob, stated_text
+from undiagram.kinds.doubt import with_kind_doubted
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.sequence.contents import Contents, find_contents
 from undiagram.kinds.sequence.doubts import doubts_about
@@ -92,7 +92,5 @@ def read(evidence: Evidence) -> ParseGraph:
     """A drawing without messages between lifelines keeps its boxes and arrows, and says so."""
     if contents := find_contents(layout := Layout(evidence)):
         return _graph(layout, contents)
-    graph = evidence.graph
     message = "No messages between lifelines were found, so it was read as boxes and arrows."
-    warning = ParseWarning(code="doubtful-kind", message=message, box=(0, 0, graph.canvas.width, graph.canvas.height))
-    return replace(graph, warnings=(*graph.warnings, warning))
+    return with_kind_doubted(evidence.graph, message)

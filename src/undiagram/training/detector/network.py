@@ -80,10 +80,16 @@ class DeployedDetector(nn.Module):
             logits[:, channels.FLOW],
             logits[:, channels.OUTWARD],
             side_distances(logits),
-            logits[:, channels.SHAPES].softmax(1),
-            logits[:, channels.ROLES].softmax(1),
+            _softmax(logits[:, channels.SHAPES]),
+            _softmax(logits[:, channels.ROLES]),
         ]
         return torch.cat(parts, 1)
+
+
+def _softmax(logits: Tensor) -> Tensor:
+    """ONNX Runtime's own is slow across channels."""
+    odds = logits.clamp(-40, 40).exp()
+    return odds / odds.sum(1, keepdim=True)
 
 
 def side_distances(logits: Tensor) -> Tensor:

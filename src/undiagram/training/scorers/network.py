@@ -54,6 +54,17 @@ class ScorerNetwork(Standardising):
         return probabilities
 
 
+class _Ensemble(nn.Module):
+    """Networks that agree on generated scenes differ on real pictures, where their mean is better than most."""
+
+    def __init__(self, members: list[ScorerNetwork]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.stack([member(features) for member in self.members]).mean(0)
+
+
 def _fit(features: Tensor, targets: Tensor, seed: int) -> ScorerNetwork:
     torch.manual_seed(seed)
     network = ScorerNetwork(features, targets.shape[1])
@@ -72,7 +83,7 @@ def _fit(features: Tensor, targets: Tensor, seed: int) -> ScorerNetwork:
     return network
 
 
-def write_scorer(feature_set: FeatureSet, seed: int, folder: Path) -> None:
+def write_scorer(feature_set: FeatureSet, seed: int, folder: Path, members: int = 1) -> None:
     features = torch.from_numpy(feature_set.features.values)
-    network = _fit(features, torch.from_numpy(feature_set.targets), seed)
+    network = _Ensemble([_fit(features, torch.from_numpy(feature_set.targets), seed + n) for n in range(members)])
     export_onnx(network, features[:1], {0: "subjects"}, feature_set.path_in(folder), feature_set.metadata)

@@ -29,6 +29,7 @@ from undiagram.weight_folders import SCORERS, Weights
 
 _ROUND_ENDS = (0.02, 0.06, 0.2, 1.0)  # as shares of all scenes
 _ROUNDS_REMEMBERED = 2
+_MEMBERS, _SCENES_FOR_AN_ENSEMBLE = 3, 1000
 
 
 class _RecordingScorer:
@@ -74,4 +75,5 @@ def train_scorers(scenes: Scenes, folder: Path, count: int, seed: int, processes
                 remembered[-1] += feature_sets
                 progress.update()
             merged = merged_by_model(chain.from_iterable(remembered))
-            list(pool.map(partial(write_scorer, seed=seed, folder=folder / SCORERS), merged))
+            members = _MEMBERS if stop >= _SCENES_FOR_AN_ENSEMBLE and stop == count else 1
+            list(pool.map(partial(write_scorer, seed=seed, folder=folder / SCORERS, members=members), merged))
