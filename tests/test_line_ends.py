@@ -107,8 +107,12 @@ class Page:
         x = 3 * (tip or stop)
         self._pen.polygon([(x, 3 * y), (x - 33, 3 * y - 15), (x - 33, 3 * y + 15)], "black")
 
-    def parsed(self):
-        diagram = undiagram.parse(self._image.reduce(3), kind="flow")
+    def event(self, x, y):
+        for radius in (18, 14):
+            self._pen.circle((3 * x, 3 * y), 3 * radius, "white", "black", 4)
+
+    def parsed(self, kind="flow"):
+        diagram = undiagram.parse(self._image.reduce(3), kind=kind)
         names = {node.id: node.label for node in diagram.nodes}
         return diagram, sorted(
             f"{names[e.source]} {'>' if e.directed else '-'} {names[e.target]}" for e in diagram.edges
@@ -159,3 +163,16 @@ def test_an_arrow_to_a_tight_container_does_not_reach_the_box_in_it():
     page.box((343, 165, 487, 225), "Processor", "#dae8fc")
     page.arrow(150, 330, 195)
     assert page.parsed()[1] == ["Client > Collector"]
+
+
+@pytest.mark.parametrize(("has_event", "source"), [(True, ("", "ellipse")), (False, ("Approve", "rectangle"))])
+def test_a_flow_starts_at_the_event_on_a_tasks_border(has_event, source):
+    page = Page()
+    page.box((100, 120, 260, 230), "Approve")
+    page.box((440, 135, 580, 215), "Escalate")
+    page.arrow(260, 440, 175)
+    if has_event:
+        page.event(260, 175)
+    diagram, _ = page.parsed("process")
+    (edge,) = diagram.edges
+    assert [(node.label, node.shape) for node in diagram.nodes if node.id == edge.source] == [source]

@@ -1,7 +1,9 @@
 """What follows from the chosen candidates, whichever selector chose them."""
 
+from collections import defaultdict
 from dataclasses import replace
 
+from undiagram.diagram.relationships import ABOUT_THE_PICTURE
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.linking.constituents import Found, FoundArrow, FoundHead
 from undiagram.relations.candidates import Candidate
@@ -10,7 +12,7 @@ from undiagram.relations.proposal import Proposal
 from undiagram.selection.duplicates import Duplicates
 
 _LEAST_UNUSED_SCORE = 0.5  # for a constituent that no relationship needs
-_CONFIDENT = 0.85
+_POSSIBLE, _LIKELY_HEADING, _CONFIDENT = 0.25, 0.45, 0.85
 _NAMING = (Kind.LABEL, Kind.REGION_LABEL, Kind.POINTER)
 
 
@@ -52,6 +54,18 @@ def _with_weak_labels(taken: list[Candidate], candidates: list[Candidate]) -> li
     return [c for c in taken if c.kind is Kind.LINK or c.origin not in names] + list(names.values())
 
 
+def _with_weak_title(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """A heading's chances may be spread over the kinds of heading, so that none is chosen and it would be a node."""
+    if any(c.kind is Kind.TITLE for c in taken):
+        return taken
+    used, chances = {thing for c in taken for thing in c.members}, defaultdict[Found, float](float)
+    for c in candidates:
+        if c.kind in ABOUT_THE_PICTURE:
+            chances[c.origin] += c.score
+    titles = (c for c in candidates if c.kind is Kind.TITLE and c.score > _POSSIBLE and c.origin not in used)
+    return taken + [c for c in titles if chances[c.origin] > _LIKELY_HEADING][:1]
+
+
 def _with_heads(taken: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
     """An arrow in use has the heads that give it its direction."""
     in_use, headed = {c.connector for c in taken}, set(map(headed_end, taken))
@@ -61,7 +75,7 @@ def _with_heads(taken: list[Candidate], candidates: list[Candidate]) -> list[Can
 
 def finish(proposal: Proposal, duplicates: Duplicates, chosen: list[Candidate]) -> tuple[list[Found], list[Candidate]]:
     """The constituents and relationships of the final graph."""
-    chosen = _with_weak_labels(chosen, proposal.candidates)
+    chosen = _with_weak_title(_with_weak_labels(chosen, proposal.candidates), proposal.candidates)
     chosen = _with_heads(_with_links_between_owners(chosen), proposal.candidates)
     used = {thing for candidate in chosen for thing in candidate.members if thing}
     covered = {duplicates.representative[thing] for thing in used}

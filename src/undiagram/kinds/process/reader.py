@@ -15,8 +15,9 @@ from undiagram.kinds.captions import caption, rejoin
 from undiagram.kinds.draft import Draft
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.process import specks
+from undiagram.kinds.process.boundary_events import add_boundary_events
 from undiagram.kinds.process.lanes import Lane, find_lanes
-from undiagram.kinds.symbols import settle_symbols
+from undiagram.kinds.symbols import Symbol, settle_symbols
 from undiagram.relations.candidates import Candidate
 
 _LONGEST_NAME = 80  # characters
@@ -116,6 +117,8 @@ def _drop_stubs(draft: Draft) -> None:
 def read(evidence: Evidence) -> ParseGraph:
     draft = Draft(evidence)
     symbols = settle_symbols(draft)
+    if maps := evidence.drawing.maps:
+        symbols |= dict.fromkeys(add_boundary_events(draft, maps.pixels), Symbol("ellipse"))
     _join_shapes(draft)
     _drop_stubs(draft)
     _add_lanes(draft)

@@ -4,6 +4,7 @@ Where a line forks and has no heads, nothing near an end tells the parent from a
 often join two children. In a hierarchy lines do not cross, so each net is one parent with its children.
 """
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.drawing import channels
+from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.maps import Maps
 from undiagram.drawing.parts import FoundText, Object
 from undiagram.kinds.draft import Draft
@@ -23,6 +25,7 @@ from undiagram.kinds.tree.nodes import buttons_among, names_of, place_of, split_
 from undiagram.relations.candidates import Candidate
 
 _LIKELY, _USUALLY = 0.5, 0.55
+_BACKDROP = 0.3  # of the page
 _MOST_INK = 10  # pixels for each of a net's width and height
 _GRAZING, _OWN_END = 3.5, 12  # pixels from where a net meets a node
 
@@ -123,8 +126,14 @@ def _chosen(branches: list[tuple[Net, Candidate]], traced: list[Candidate], has_
     return chosen.union(clear)
 
 
+def _has_backdrop(drawing: Drawing) -> bool:
+    """A scene behind the diagram is one picture, and every line would touch it."""
+    areas = (geometry.area(blob.box) for blob in drawing.blobs if blob.kind == "picture")
+    return max(areas, default=0) > _BACKDROP * math.prod(drawing.size)
+
+
 def with_branches(evidence: Evidence) -> Evidence:
-    if not (maps := evidence.drawing.maps):
+    if not (maps := evidence.drawing.maps) or _has_backdrop(evidence.drawing):
         return evidence
     draft = Draft(evidence)
     has_heads = sum(map(_is_clear, draft.links)) > _USUALLY * len(draft.links)
