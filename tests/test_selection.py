@@ -219,3 +219,13 @@ def test_sequences_are_drawn_by_score_without_replacement(labelled):
 )
 def test_wrapped_lines_join_as_their_script_expects(lines, text):
     assert joined_lines(lines) == text
+
+
+@pytest.mark.parametrize(("as_section_title", "kinds"), [(0.2, [Kind.TITLE]), (0.05, [])])
+def test_a_heading_whose_chances_are_split_is_the_title(as_section_title, kinds):
+    offered = [
+        Candidate(Kind.TITLE, TEXTS[0], None, 0.3),
+        Candidate(Kind.SECTION_TITLE, TEXTS[0], None, as_section_title),
+    ]
+    _, chosen = finish(Proposal((240, 80), TEXTS, offered), Duplicates(TEXTS), [])
+    assert [candidate.kind for candidate in chosen] == kinds

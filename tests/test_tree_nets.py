@@ -5,7 +5,13 @@ from random import Random
 import pytest
 
 import undiagram
+from undiagram import geometry
+from undiagram.drawing.parts import FoundBlob
+from undiagram.kinds.tree.reader import with_branches
+from undiagram.pipeline import loaded_parser
+from undiagram.sources.images import read_picture
 from undiagram.sources.svg.resvg import render
+from undiagram.weight_folders import Weights
 
 NAMES = "Sales Legal Design Finance Support Quality Research Training Payroll Events".split()
 
@@ -68,3 +74,18 @@ def test_names_stand_on_their_lines():
         parts += [text(306, y - 6, name), line(f"M250 190H275V{y}H385", "#3a78b5")]
     expected = [("Board", name) for name in NAMES[:4]] + [(NAMES[3], name) for name in NAMES[4:7]]
     assert families(parsed(parts, 410, 245)) == sorted(expected)
+
+
+def test_lines_on_a_scene_that_was_taken_for_one_picture_stay_as_traced():
+    parts = [
+        box(170, 20, "Sales"),
+        line("M218 54V80M68 110V80H368V110"),
+        box(20, 110, "Legal"),
+        box(320, 110, "Design"),
+    ]
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="440" height="170">{"".join(parts)}</svg>'
+    evidence = loaded_parser(Weights()).evidence(read_picture(render(svg.encode())))
+    assert with_branches(evidence) is not evidence
+    page = (0, 0, *evidence.drawing.size)
+    evidence.drawing.blobs.append(FoundBlob(page, geometry.corners(page), "picture", "other", 1, (0, 1)))
+    assert with_branches(evidence) is evidence

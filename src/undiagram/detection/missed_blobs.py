@@ -91,7 +91,7 @@ def _pictures(maps: Maps, leaves: list[FoundBlob], ends: Array) -> Iterator[Foun
     for leaf in leaves:
         cv2.fillPoly(is_left, [(leaf.outline / STRIDE).astype(np.int32)], 0)
     _, patches, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(is_left, cv2.MORPH_OPEN, np.ones((3, 3))))
-    ahead = patches[maps.cells(ends + _AHEAD * geometry.unit(maps.at(ends)[channels.OUTWARD].T))]
+    ahead: Array = patches[maps.cells(ends + _AHEAD * geometry.unit(maps.at(ends)[channels.OUTWARD].T))]
     nearby = BoxIndex([leaf.box for leaf in leaves])
     for patch in np.unique(ahead[(ahead > 0) & (stats[ahead, cv2.CC_STAT_AREA] > _FEWEST_CELLS)]):
         x, y, width, height, _ = stats[patch]

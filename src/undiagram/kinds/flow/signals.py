@@ -28,7 +28,7 @@ class _Surroundings:
 
     def is_free(self, end: End, name: FoundText) -> bool:
         lines = (self.lines[number] for number in self._near_lines.near(geometry.spot(end.point), _TOUCH))
-        return (
+        return bool(
             self._maps.widened(channels.OUTLINE)[self._maps.cells(end.point)] < _FAINT
             and all(geometry.lengths(line.path - end.point).min() > _TOUCH for line in lines)
             and all(thing is name or gap > _FREE for thing, gap in self._gaps(end).items())
@@ -48,7 +48,8 @@ def link_signals(draft: Draft, maps: Maps, candidates: list[Candidate]) -> None:
         if taken & {name, arrow} or arrow.score < _CLEAR or arrow.head_count != 1:
             continue
         for free, other in (arrow.ends, arrow.ends[::-1]):
-            if around.is_free(free, name) and (node := around.touched(other)):
+            # The text on a decision's arrow is its condition, wherever that leads.
+            if around.is_free(free, name) and (node := around.touched(other)) and node.shape != "diamond":
                 origin, destination = (node, name) if free.is_head else (name, node)
                 links.append(Candidate(Kind.LINK, origin, destination, _SCORE, arrow))
                 taken |= {name, arrow}

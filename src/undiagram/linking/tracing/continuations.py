@@ -67,7 +67,8 @@ def _across_labels(arrows: list[FoundArrow], leaves: BoxIndex, texts: list[Found
 def _runs_on(path: Array, head: End) -> bool:
     gaps = geometry.lengths(path - head.point)
     at = int(gaps.argmin())
-    return gaps[at] < _TOUCH and at + 4 < len(path) and geometry.unit(path[at + 3] - path[at]) @ head.outward > _FACING
+    is_passed = gaps[at] < _TOUCH and at + 4 < len(path)
+    return bool(is_passed and geometry.unit(path[at + 3] - path[at]) @ head.outward > _FACING)
 
 
 def _whole_line(arrow: FoundArrow, from_tail: list[Route], leaves: BoxIndex) -> FoundArrow | None:
