@@ -56,7 +56,7 @@ def test_a_parser_trained_on_a_folder_parses_a_new_picture(data, tmp_path, capsy
         (folder / f"images/{number}.png").unlink()
     assert run("train parser {} -o {}", folder, weights) == 0
     untrained = capsys.readouterr().err.split("the shipped models stay for:")[1]
-    assert "region_label" in untrained and "end_alone" in untrained
+    assert "label_alone" in untrained and "descriptor_alone" in untrained
     assert [path.name for path in weights.iterdir()] == [PARSER]
     assert {"link", "head", "dsdp", "exit", "ranking"} <= {path.stem for path in (weights / PARSER).iterdir()}
     for selector in ("dsdp", "greedy", "astar"):

@@ -11,6 +11,7 @@ from undiagram.kinds.schema.lines import Line, LineEnd
 from undiagram.kinds.schema.tables import Table
 
 _IN_LINE = 0.95  # a cosine
+_SAME_PLACE = 4  # pixels
 _OFF_CENTRE = 0.4  # as a share of the way to the rim; many programs aim every line at the centre
 
 
@@ -20,6 +21,8 @@ def _is_on_a_side(end: LineEnd) -> bool:
 
 
 def _are_halves(first: LineEnd, second: LineEnd) -> bool:
+    if geometry.lengths(second.tip - first.tip) < _SAME_PLACE:  # it only touches the corner
+        return bool(-first.outward @ second.outward > _IN_LINE)
     box, across = first.table.box, geometry.unit(second.tip - first.tip)
     offset = np.abs(first.tip + second.tip - 2 * geometry.centre(box)) / geometry.size(box)
     is_straight = min(first.outward @ across, -second.outward @ across) > _IN_LINE

@@ -67,7 +67,7 @@ def _across_labels(arrows: list[FoundArrow], leaves: BoxIndex, texts: list[Found
 def _runs_on(path: Array, head: End) -> bool:
     gaps = geometry.lengths(path - head.point)
     at = int(gaps.argmin())
-    is_passed = gaps[at] < _TOUCH and at + 4 < len(path)
+    is_passed = gaps[at] < _TOUCH and 0 < at < len(path) - 4
     return bool(is_passed and geometry.unit(path[at + 3] - path[at]) @ head.outward > _FACING)
 
 
@@ -83,7 +83,24 @@ def _whole_line(arrow: FoundArrow, from_tail: list[Route], leaves: BoxIndex) -> 
     return None
 
 
-def _past_heads(arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex, texts: BoxIndex) -> list[FoundArrow]:
+def _loose_heads(routes: list[Route], leaves: BoxIndex, texts: BoxIndex) -> list[End]:
+    heads = dict.fromkeys(end for route in routes for end in route.arrow.ends if end.is_head)
+    ahead = {head: geometry.bounds(head.point + np.outer((0, _REACH), head.outward)) for head in heads}
+    return [head for head, box in ahead.items() if not leaves.near(box, _TOUCH) and not texts.near(box, 2)]
+
+
+def _with_head_at(stop: End, line: FoundArrow, score: float) -> FoundArrow:
+    ends = _other_end(line, stop), stop if stop.is_head else replace(stop, is_head=True)
+    return FoundArrow(_towards(line, stop), ends, score)
+
+
+def _directed(line: FoundArrow, heads: list[End]) -> FoundArrow:
+    """A line without heads at its ends, by those on its way."""
+    stops = [end for end in line.ends if any(h.score > _LIKELY and _runs_on(_towards(line, end), h) for h in heads)]
+    return _with_head_at(stops[0], line, line.score) if len(stops) == 1 else line
+
+
+def _past_heads(arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex, loose: set[End]) -> list[FoundArrow]:
     """A head that points at nothing belongs at the far end of the line that runs on from it."""
     routes_at, parts, wholes = defaultdict(list), set[FoundArrow](), []
     for route in routes:
@@ -91,13 +108,9 @@ def _past_heads(arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex,
             routes_at[end].append(route)
     for arrow in (arrow for arrow in arrows if arrow.score > _LIKELY and arrow.head_count == 1):
         tail, head = arrow.ends
-        ahead = geometry.bounds(head.point + np.outer((0, _REACH), head.outward))
-        is_loose = not leaves.near(ahead, _TOUCH) and not texts.near(ahead, 2)
-        if is_loose and (whole := _whole_line(arrow, routes_at[tail], leaves)):
-            stop = _other_end(whole, tail)
+        if head in loose and (whole := _whole_line(arrow, routes_at[tail], leaves)):
             parts |= {arrow, whole}
-            ends = tail, stop if stop.is_head else replace(stop, is_head=True)
-            wholes.append(FoundArrow(_towards(whole, stop), ends, arrow.score))
+            wholes.append(_with_head_at(_other_end(whole, tail), whole, arrow.score))
     return _replaced(arrows, parts, wholes)
 
 
@@ -105,4 +118,10 @@ def continued(
     arrows: list[FoundArrow], routes: list[Route], blobs: list[FoundBlob], texts: list[FoundText]
 ) -> list[FoundArrow]:
     leaves = BoxIndex([blob.box for blob in blobs if blob.kind != "container"])
-    return _past_heads(_across_labels(arrows, leaves, texts), routes, leaves, BoxIndex([text.box for text in texts]))
+    loose = _loose_heads(routes, leaves, BoxIndex([text.box for text in texts]))
+    arrows = _past_heads(_across_labels(arrows, leaves, texts), routes, leaves, set(loose))
+    nearby = BoxIndex([geometry.spot(head.point) for head in loose])
+    return [
+        a if a.head_count else _directed(a, [loose[n] for n in nearby.near(geometry.bounds(a.path), _TOUCH)])
+        for a in arrows
+    ]
