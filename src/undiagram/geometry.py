@@ -66,6 +66,11 @@ def share_inside(inner: Box, outer: Box) -> float:
     return shared_area(inner, outer) / max(area(inner), 1e-6)
 
 
+def nesting(a: Box, b: Box) -> float:
+    """How much of the smaller box lies in the other."""
+    return max(share_inside(a, b), share_inside(b, a))
+
+
 def iou(a: Box, b: Box) -> float:
     shared = shared_area(a, b)
     return shared / max(area(a) + area(b) - shared, 1e-6)

@@ -64,7 +64,7 @@ def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:
     if is_container != (kept.kind == "container"):
         container, leaf = (box, kept.box) if is_container else (kept.box, box)
         return geometry.share_inside(container, leaf) > 0.8
-    nesting = max(geometry.share_inside(box, kept.box), geometry.share_inside(kept.box, box))
+    nesting = geometry.nesting(box, kept.box)
     if is_container:
         shared_sides = (np.abs(np.subtract(box, kept.box)) < 5).sum()
         return bool(0.25 < nesting < 0.85 or shared_sides > 2)

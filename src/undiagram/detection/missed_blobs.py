@@ -14,7 +14,7 @@ from undiagram.drawing import channels
 from undiagram.drawing.channels import STRIDE
 from undiagram.drawing.maps import Maps, cell_centres
 from undiagram.drawing.parts import FoundBlob, outline_distances
-from undiagram.geometry import Array, Box
+from undiagram.geometry import Array
 
 _LIKELY, _CLEAR_END = 0.5, 0.35
 _TOUCH = 7  # pixels
@@ -81,10 +81,6 @@ def _containers(maps: Maps, blobs: list[FoundBlob], ends: Array) -> list[FoundBl
     return found
 
 
-def _nesting(first: Box, second: Box) -> float:
-    return max(geometry.share_inside(first, second), geometry.share_inside(second, first))
-
-
 def _pictures(maps: Maps, leaves: list[FoundBlob], ends: Array) -> Iterator[FoundBlob]:
     """Patches of picture outside every known one."""
     is_left = (maps.values[channels.PICTURE] > _LIKELY).astype(np.uint8)
@@ -97,7 +93,7 @@ def _pictures(maps: Maps, leaves: list[FoundBlob], ends: Array) -> Iterator[Foun
         x, y, width, height, _ = stats[patch]
         hull = _hull(cv2.findNonZero((patches[y : y + height, x : x + width] == patch).view(np.uint8)) + (x, y))
         box = geometry.grown(geometry.bounds(hull), STRIDE / 2)
-        if all(_nesting(box, leaves[number].box) < 0.35 for number in nearby.near(box, 0)):
+        if all(geometry.nesting(box, leaves[number].box) < 0.35 for number in nearby.near(box, 0)):
             yield FoundBlob(box, hull, "picture", "other", _SCORE, (0, _SCORE))
 
 

@@ -43,7 +43,7 @@ def _remoteness(thing: Object, distances: list[float]) -> float:
 
 
 def _pair_features(arrow: FoundArrow, end: End, thing: Object) -> Features:
-    far = arrow.ends[end is arrow.ends[0]]
+    far = arrow.other_end(end)
     (x, y), (out_x, out_y) = end.point.tolist(), end.outward.tolist()
     to_x, to_y = (thing.box[0] + thing.box[2]) / 2 - x, (thing.box[1] + thing.box[3]) / 2 - y
     ahead, sideways = to_x * out_x + to_y * out_y, ((thing.outline - end.point) @ (-out_y, out_x)).tolist()
@@ -121,7 +121,7 @@ def _stop_at_container(
     arrow: FoundArrow, end: End, options: list[Attachment], distances: dict[Object, list[float]]
 ) -> None:
     """A line that comes from outside and ends on a container's border does not point at what lies behind that."""
-    best, far = options[0], arrow.ends[end is arrow.ends[0]].point[None]
+    best, far = options[0], arrow.other_end(end).point[None]
     for thing, (distance, *_) in distances.items():
         if not (isinstance(thing, FoundBlob) and thing.kind == "container" and abs(distance) < _ON_BORDER):
             continue

@@ -45,6 +45,9 @@ class FoundArrow:
     def head_count(self) -> int:
         return self.ends[0].is_head + self.ends[1].is_head
 
+    def other_end(self, end: End) -> End:
+        return self.ends[end is self.ends[0]]
+
 
 @dataclass(eq=False)
 class FoundHead:

@@ -27,7 +27,7 @@ def headed_end(candidate: Candidate) -> tuple[FoundArrow, End] | None:
 
 def _pair_features(arrow: FoundArrow, head: FoundHead) -> Features:
     end = end_under(arrow, head)
-    far, offset = arrow.ends[end is arrow.ends[0]], geometry.centre(head.box) - end.point
+    far, offset = arrow.other_end(end), geometry.centre(head.box) - end.point
     return {
         "tip_distance": math.dist(end.point, head.tip),
         "cosine": end.outward @ head.direction,

@@ -51,7 +51,7 @@ def _without(text: Text, noise: Iterable[str]) -> Text:
 
 
 def _overlap(first: Box, second: Box) -> bool:
-    return max(geometry.share_inside(first, second), geometry.share_inside(second, first)) > 0.5
+    return geometry.nesting(first, second) > 0.5
 
 
 def with_unknown_script_told(graph: ParseGraph, view: View, lines: list[TextLine]) -> ParseGraph:

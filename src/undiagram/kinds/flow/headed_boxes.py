@@ -9,6 +9,7 @@ from undiagram import geometry
 from undiagram.diagram.relationships import RelationshipKind as Kind
 from undiagram.drawing.parts import FoundBlob, FoundText, TextLine
 from undiagram.geometry import Array
+from undiagram.kinds.contrast import window
 from undiagram.kinds.draft import Draft, with_lines
 from undiagram.relations.candidates import Candidate
 
@@ -20,8 +21,7 @@ _INSET = 6  # pixels
 def _has_rule(pixels: Array, blob: FoundBlob, above: TextLine, below: TextLine) -> bool:
     """A line or a change of colour, from side to side."""
     gap = blob.box[0] + _INSET, above.box[3] - 1, blob.box[2] - _INSET, below.box[1] + 2
-    left, top, right, bottom = (max(0, round(side)) for side in gap)
-    band = pixels[top:bottom, left:right].astype(np.int16)
+    band = pixels[window(gap)].astype(np.int16)
     if min(band.shape[:2]) < 4:
         return False
     steps = band[2:] - band[:-2]

@@ -7,6 +7,7 @@ import numpy as np
 from undiagram import geometry
 from undiagram.drawing.parts import FoundBlob
 from undiagram.geometry import Array, Box
+from undiagram.kinds.contrast import at
 from undiagram.kinds.draft import Draft
 from undiagram.linking.constituents import End
 
@@ -18,8 +19,7 @@ _SCORE = 0.85
 
 
 def _darkest(pixels: Array, points: Array) -> Array:
-    x, y = np.moveaxis(np.clip(points, 0, np.array(pixels.shape[1::-1]) - 1).astype(int), -1, 0)
-    darkest: Array = pixels[y, x].min(-1).astype(int)
+    darkest: Array = at(pixels, points).min(-1).astype(int)
     return darkest
 
 

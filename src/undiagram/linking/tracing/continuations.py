@@ -27,10 +27,6 @@ def _towards(arrow: FoundArrow, end: End) -> Array:
     return arrow.path if end is arrow.ends[1] else arrow.path[::-1]
 
 
-def _other_end(arrow: FoundArrow, end: End) -> End:
-    return arrow.ends[end is arrow.ends[0]]
-
-
 def _is_one_line(first: _Half, second: _Half, text: FoundText) -> bool:
     """A text with an arrow to either side, or in a chain of plain lines, may well be a node."""
     (one, one_end), (other, other_end) = first, second
@@ -42,7 +38,8 @@ def _is_one_line(first: _Half, second: _Half, text: FoundText) -> bool:
 
 def _joined(first: _Half, second: _Half) -> FoundArrow:
     path = geometry.resampled(np.vstack([_towards(*first), _towards(*second)[::-1]]), channels.STRIDE)
-    return FoundArrow(path, (_other_end(*first), _other_end(*second)), max(first[0].score, second[0].score))
+    start, stop = (arrow.other_end(end) for arrow, end in (first, second))
+    return FoundArrow(path, (start, stop), max(first[0].score, second[0].score))
 
 
 def _replaced(arrows: list[FoundArrow], parts: set[FoundArrow], wholes: list[FoundArrow]) -> list[FoundArrow]:
@@ -76,7 +73,7 @@ def _whole_line(arrow: FoundArrow, from_tail: list[Route], leaves: BoxIndex) -> 
     tail, head = arrow.ends
     own_cost = next((route.cost for route in from_tail if route.arrow is arrow), 0)
     for route in sorted(from_tail, key=lambda route: route.cost):
-        stop = _other_end(route.arrow, tail)
+        stop = route.arrow.other_end(tail)
         is_clear = 0 < route.cost < own_cost + _CLEAR_COST + _CLEAR_COST_PER_PIXEL * route.arrow.length
         if is_clear and leaves.near(geometry.spot(stop.point), _TOUCH) and _runs_on(_towards(route.arrow, stop), head):
             return route.arrow
@@ -90,7 +87,7 @@ def _loose_heads(routes: list[Route], leaves: BoxIndex, texts: BoxIndex) -> list
 
 
 def _with_head_at(stop: End, line: FoundArrow, score: float) -> FoundArrow:
-    ends = _other_end(line, stop), stop if stop.is_head else replace(stop, is_head=True)
+    ends = line.other_end(stop), stop if stop.is_head else replace(stop, is_head=True)
     return FoundArrow(_towards(line, stop), ends, score)
 
 
@@ -110,7 +107,7 @@ def _past_heads(arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex,
         tail, head = arrow.ends
         if head in loose and (whole := _whole_line(arrow, routes_at[tail], leaves)):
             parts |= {arrow, whole}
-            wholes.append(_with_head_at(_other_end(whole, tail), whole, arrow.score))
+            wholes.append(_with_head_at(whole.other_end(tail), whole, arrow.score))
     return _replaced(arrows, parts, wholes)
 
 

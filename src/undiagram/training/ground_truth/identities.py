@@ -28,7 +28,7 @@ class Identities:
         if not overlaps.any():
             return None
         text = self._truth.texts[int(overlaps.argmax())]
-        nesting = max(geometry.share_inside(found.box, text.box), geometry.share_inside(text.box, found.box))
+        nesting = geometry.nesting(found.box, text.box)
         return text if nesting > 0.65 else None
 
     def ending_at(self, end: End) -> list[tuple[TrueArrow, int]]:
