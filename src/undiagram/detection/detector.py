@@ -23,6 +23,7 @@ from undiagram.detection.text_lines import recognise_lines
 from undiagram.detection.tiles import Tiling, padded
 from undiagram.detection.writing import handwriting
 from undiagram.detection.writing.languages import LanguageReader
+from undiagram.detection.writing.readings import Readings
 from undiagram.drawing import channels
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.maps import Maps
@@ -85,11 +86,13 @@ class Detector:
     def straight_view(self, picture: Picture) -> View:
         return straight_view(picture, self._ocr)
 
-    def _line_reader(self, pixels: Array, quads: list[Array], is_by_hand: bool) -> Callable[[Array], TextLine]:
+    def _line_reader(self, readings: Readings, quads: list[Array], is_by_hand: bool) -> Callable[[Array], TextLine]:
+        pixels = readings.pixels
+
         def read(quad: Array) -> TextLine:
             if is_by_hand:
                 return handwriting.recognise_by_hand(self._ocr, pixels, quad, "eng" in (self._language or "eng"))
-            return reread(pixels, self._ocr.recognise(pixels, quad), self._ocr.recognise)
+            return reread(pixels, readings.recognise(quad), self._ocr.recognise)
 
         if not self._language:
             return read
@@ -99,11 +102,11 @@ class Detector:
     @contextmanager
     def start(self, picture: Picture) -> Iterator[Detection]:
         """Other threads recognise the text while the caller uses the maps."""
-        pixels = on_light_background(picture.pixels)
-        drawn, origin = without_wide_margins(pixels)
-        known = picture.quads if isinstance(picture, View) else None
-        quads = [quad + origin for quad in self._ocr.find(drawn)] if known is None else known
-        read = self._line_reader(pixels, quads, isinstance(picture, View) and picture.is_by_hand)
+        view = picture if isinstance(picture, View) else View(picture.pixels, picture.size, picture)
+        readings = view.readings or Readings(self._ocr, on_light_background(view.pixels))
+        drawn, origin = without_wide_margins(pixels := readings.pixels)
+        quads = [quad + origin for quad in self._ocr.find(drawn)] if view.quads is None else view.quads
+        read = self._line_reader(readings, quads, view.is_by_hand)
         frame = replace(Frame.around(drawn, typical_height(quads)), origin=origin)
         maps = predict_maps(self._network, frame.pixels)
 

@@ -62,7 +62,8 @@ def _traced(pixels: Array, box: Box) -> _Tracing | None:
     fill = np.median(crop[height // 3 : -height // 3, width // 3 : -width // 3].reshape(-1, 3), axis=0)
     is_fill = cv2.inRange(crop, fill - _SAME_COLOUR, fill + _SAME_COLOUR)
     contours, _ = cv2.findContours(is_fill, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    patches = [c for c in contours if c.min() > 0 and (c.max((0, 1)) < (width - 1, height - 1)).all()]
+    boxes = zip(contours, map(cv2.boundingRect, contours), strict=True)
+    patches = [contour for contour, (x, y, w, h) in boxes if x > 0 and y > 0 and x + w < width and y + h < height]
     # An outer edge has a negative signed area, unlike the edge of the hole that a white shape leaves in the page.
     patch = min(patches, key=lambda contour: cv2.contourArea(contour, True), default=None)
     if patch is None or (area := -cv2.contourArea(patch, True)) < 0.28 * size.prod() / step**2:

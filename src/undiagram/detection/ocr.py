@@ -1,6 +1,8 @@
 """Finds and recognises lines of text with PP-OCR's models: our 8-bit copies, or on a GPU the originals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,6 +11,7 @@ from undiagram import geometry
 from undiagram.detection.ink import affordable_scale
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.detection.tiles import Tiling, padded
+from undiagram.detection.writing.model import Chances, chances_of
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
@@ -33,6 +36,12 @@ _LEAST_PROBABILITY, _LEAST_MEAN_PROBABILITY = 0.3, 0.5
 _THINNEST_CORE = 3
 _GROWTH = 1.6
 _MOST_LINES = 5000
+
+
+class Reading(NamedTuple):
+    line: TextLine
+    chances: Chances
+    is_sure: bool  # if not, a quick reading needs another at full height
 
 
 def resized(pixels: Array, width: int, height: int) -> Array:
@@ -158,15 +167,18 @@ class Ocr:
         return [np.clip(quad, 0, scaled.shape[1::-1]) * enlargement for quad in quads]
 
     def recognise(self, pixels: Array, quad: Array) -> TextLine:
+        return self.best_line(quad, partial(self.read, pixels))
+
+    def best_line(self, quad: Array, read: Callable[[Array, bool], Reading]) -> TextLine:
         """A tall quad may hold one upright letter or a label turned either way."""
         width, height = geometry.quad_size(quad)
         turns = [0] if height < _TALL * width else [1, -1] if height > _TALLEST_LETTER * width else [0, 1, -1]
         quads = [np.roll(quad, turn, axis=0) for turn in turns]
         if self._is_quick and (width > _WIDE * height or height > _TALLEST_LETTER * width):
-            sure = filter(None, (self._recognise_quickly(pixels, each) for each in quads))
-            if line := max(sure, key=lambda line: line.score, default=None):
-                return line
-        lines = [self._recognise_upright(pixels, each) for each in quads]
+            readings = (read(each, True) for each in quads)
+            if sure := [reading.line for reading in readings if reading.is_sure]:
+                return max(sure, key=lambda line: line.score)
+        lines = [read(each, False).line for each in quads]
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 
@@ -176,13 +188,10 @@ class Ocr:
         probabilities: Array = self._recogniser(as_batch(pixels, quad))[0]
         return probabilities
 
-    def _recognise_upright(self, pixels: Array, quad: Array) -> TextLine:
-        return decoded(quad, self.probabilities(pixels, quad), self.characters)
-
-    def _recognise_quickly(self, pixels: Array, quad: Array) -> TextLine | None:
-        """None where the line needs a reading at full height."""
-        probabilities = self.probabilities(pixels, quad, quickly=True)
+    def read(self, pixels: Array, quad: Array, quickly: bool = False) -> Reading:
+        probabilities = self.probabilities(pixels, quad, quickly)
         line = decoded(quad, probabilities, self.characters)
         # A lost space does not lower the score.
         spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2
-        return line if line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ") else None
+        is_sure = line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ")
+        return Reading(line, chances_of(probabilities), bool(is_sure))

@@ -16,7 +16,7 @@ from undiagram.medians import median
 Recogniser = Callable[[Array, Array], TextLine]  # takes pixels and a quad in them
 
 _HOPELESS, _GOOD, _SURE = 0.5, 0.88, 0.97  # scores
-_STRAY_MARK = re.compile(r"^[-–—_|/\\()\[\]<>←-↓]|[-–—_|/\\()\[\]<>←-↓]$|[←-↓]|[à-ž]", re.IGNORECASE)
+_STRAY_MARK = re.compile(r"^[-–—_|/\\()\[\]<>←-↓]|[-–—_|/\\()\[\]<>←-↓]$|[←-↓]|[À-ž]")
 _HEIGHT, _AROUND = 32, 14  # pixels in a cut-out: of the line, and on every side of it
 _CLOSE = 6  # a letter may reach this far out of its quad
 _LONGEST = 60  # heights

@@ -24,7 +24,7 @@ def _has_light_ink(rgba: NDArray[np.uint8]) -> bool:
 
 def flattened(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
     if rgba[..., 3].min() == 255:
-        return rgba[..., :3]
+        return np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), np.uint8)
     image = Image.fromarray(rgba)
     ground = Image.new("RGB", image.size, "black" if _has_light_ink(rgba) else "white")
     ground.paste(image, mask=image)
