@@ -54,6 +54,13 @@ def test_a_line_that_runs_into_a_label_is_dropped_but_no_letter_is(second_readin
     assert reread(pixels, line("-Yes-"), recognise).text == expected
 
 
+@pytest.mark.parametrize("text", ["Display", "STATUS", "plain words"])
+def test_a_sure_line_without_stray_marks_is_not_read_again(text):
+    pixels = np.full((60, 80, 3), 255, np.uint8)
+    pixels[:, 40] = 0
+    assert reread(pixels, sure := line(text), lambda *_: pytest.fail("read again")) is sure
+
+
 @pytest.mark.parametrize(("shift", "count"), [(0, 2), (30, 1)])
 def test_captions_side_by_side_part_only_where_every_row_has_the_gap(shift, count):
     boxes = (0, 0, 50, 12), (56, 0, 110, 12), (0, 14, 50 + shift, 26), (56 + shift, 14, 110, 26)

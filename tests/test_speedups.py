@@ -113,6 +113,18 @@ def test_only_a_doubtful_line_is_read_at_full_height(score, space, heights):
     assert seen == heights
 
 
+def test_the_line_that_shows_the_way_up_is_not_read_again(monkeypatch):
+    quads, read = [], ocr.Ocr.read
+
+    def recorded(engine, pixels, quad, quickly=False):
+        quads.append((quickly, *quad.round().ravel()))
+        return read(engine, pixels, quad, quickly)
+
+    monkeypatch.setattr(ocr.Ocr, "read", recorded)
+    assert len(undiagram.parse(png(WORDS)).edges) == 2
+    assert len(quads) == len(set(quads)) >= 3
+
+
 BOXES = st.tuples(*[st.integers(0, 20)] * 4)
 
 

@@ -14,6 +14,10 @@ SIGNED_LETTER = r"[A-Za-z](?:\+\+|[+⁺#♯](?![A-Za-z\d]))"  # C++ and C# are w
 TOKEN = re.compile(
     rf"[{_UNSPACED}]|{SIGNED_LETTER}|[^\W_{_UNSPACED}]+(?:['’][^\W_{_UNSPACED}]+)*|_{{2,}}|[-=]+>|[^\s\"'`‘’“”«»_]"
 )
+# What a caption begins with. Match it without regard to case.
+FIGURE = (
+    r"(?:fig(?:ur[ea]?|uur)?|abb(?:ildung)?|diagram|exhibit|illustration|scheme|rysunek|рис(?:унок)?|[図图圖]|그림)"
+)
 NUMBERS = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",

@@ -9,9 +9,12 @@ from undiagram.box_index import BoxIndex
 from undiagram.drawing import channels
 from undiagram.drawing.maps import Maps
 from undiagram.drawing.parts import FoundBlob, FoundText, TextLine
+from undiagram.geometry import Array
 from undiagram.runtime.features import BOX_SIDES, SIZE, FeatureMatrix, Features, named
 from undiagram.runtime.scorer import Scorer
 from undiagram.words import joined_lines
+
+_BESIDE = np.arange(0, 16, 4)[:, None, None]  # pixels
 
 
 def _gaps(first: TextLine, second: TextLine) -> tuple[float, float] | None:
@@ -25,6 +28,14 @@ def _gaps(first: TextLine, second: TextLine) -> tuple[float, float] | None:
     return (along, down) if follows and is_parallel and along < 1.2 * height and down < 1.5 * height else None
 
 
+def _ends_beside(maps: Maps, line: TextLine) -> Array:
+    """How clearly a drawn line ends just before a line of text, and just after it."""
+    middles = (line.quad[[0, 1]] + line.quad[[3, 2]]) / 2
+    cells = maps.cells(middles + _BESIDE * np.outer((-1, 1), line.axes[:, 0]))
+    ends: Array = np.maximum(maps.values[channels.TAIL][cells], maps.values[channels.HEAD][cells]).max(0)
+    return ends
+
+
 def _pair_features(maps: Maps, first: TextLine, second: TextLine, gaps: tuple[float, float]) -> Features:
     narrow, wide = sorted((first, second), key=lambda line: line.size[0])
     axes = wide.axes
@@ -34,7 +45,7 @@ def _pair_features(maps: Maps, first: TextLine, second: TextLine, gaps: tuple[fl
     between = maps.at(np.linspace(start, stop, 14) @ axes.T)
     roles = [maps.mean_in(line.box, channels.TEXT_LINE)[channels.ROLES] for line in (first, second)]
     inks = [maps.darkest[maps.window(line.box)].mean((0, 1)) for line in (first, second)]
-    height = (first.size[1] + second.size[1]) / 2
+    height, ends = (first.size[1] + second.size[1]) / 2, [_ends_beside(maps, line) for line in (first, second)]
     return {
         **named("gap_{}", ("along", "down"), gaps),
         **named("shift_{}", BOX_SIDES, b - a),
@@ -52,6 +63,9 @@ def _pair_features(maps: Maps, first: TextLine, second: TextLine, gaps: tuple[fl
         **named("first_role_{}", channels.ROLE_NAMES, roles[0]),
         **named("second_role_{}", channels.ROLE_NAMES, roles[1]),
         "role_difference": np.abs(roles[0] - roles[1]).sum(),
+        # Names in a column may be as close as the lines of one name, but each has its own leader.
+        "end_beside_both": np.minimum(*ends).max(),
+        "end_beside_either": np.max(ends),
         "ink_difference": np.abs(inks[0] - inks[1]).max(),
     }
 

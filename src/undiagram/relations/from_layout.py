@@ -10,13 +10,13 @@ import shapely
 
 from undiagram import geometry
 from undiagram.diagram.relationships import RelationshipKind as Kind
+from undiagram.diagram.view import holds
 from undiagram.drawing.parts import FoundBlob, FoundText, Object, Stroke
 from undiagram.linking.constituents import Found, FoundArrow, FoundHead
 from undiagram.linking.joining.joiner import Joined
 from undiagram.linking.joining.nearby import Nearby
 from undiagram.linking.joining.nets import Link
 from undiagram.linking.joining.shapes import shape_of
-from undiagram.linking.joining.things import holds
 from undiagram.relations.candidates import Candidate
 
 # In ems.
@@ -74,7 +74,7 @@ class _Roles:
         for text in texts:
             for blob in (b for b in blobs.within(text.polygon, _CAPTION_REACH * em) if b not in named):
                 if blob in self._joined.containers:
-                    is_deeper = (home := self._joined.homes.get(text)) is not blob and holds(blob, text.box)
+                    is_deeper = (home := self._joined.homes.get(text)) is not blob and holds(blob.box, text.box)
                     cost = _heading_cost(text, blob, em) + 0.85 * _TITLE_BAND * (text in self._linked)
                     if cost < _TITLE_BAND and not (home and is_deeper):
                         yield cost - 0.4 * (blob in self._linked), text, blob

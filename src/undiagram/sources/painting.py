@@ -26,15 +26,15 @@ class Clip(NamedTuple):
         """With one more clipping path, of these subpaths."""
         box, outline = self
         own = geometry.union(map(geometry.bounds, outlines)) if outlines else (0, 0, 0, 0)
-        if holds(geometry.grown(box, 0.5), own):
+        if contains(geometry.grown(box, 0.5), own):
             outline = outlines[0] if len(outlines) == 1 and len(outlines[0]) > 2 else None
-        elif not holds(geometry.grown(own, 0.5), box):
+        elif not contains(geometry.grown(own, 0.5), box):
             outline = None
         return Clip((max(box[0], own[0]), max(box[1], own[1]), min(box[2], own[2]), min(box[3], own[3])), outline)
 
     def area(self, outline: Array, margin: float) -> Array | None:
         """What is left of a closed outline. It stays whole if it is cut by less than the margin."""
-        if holds(geometry.grown(self.box, margin), box := geometry.bounds(outline)):
+        if contains(geometry.grown(self.box, margin), box := geometry.bounds(outline)):
             return outline
         if self.hides(box):
             return None
@@ -46,7 +46,7 @@ class Clip(NamedTuple):
         return np.array(largest.exterior.coords)[:-1] if isinstance(largest, shapely.Polygon) and largest.area else None
 
     def lines(self, path: Array, margin: float) -> list[Array]:
-        if holds(geometry.grown(self.box, margin), box := geometry.bounds(path)):
+        if contains(geometry.grown(self.box, margin), box := geometry.bounds(path)):
             return [path]
         if self.hides(box):
             return []
@@ -54,7 +54,7 @@ class Clip(NamedTuple):
         return [shapely.get_coordinates(part) for part in shapely.get_parts(left) if part.length]
 
 
-def holds(outer: Box, inner: Box) -> bool:
+def contains(outer: Box, inner: Box) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
 
 

@@ -53,6 +53,6 @@ def link_signals(draft: Draft, maps: Maps, candidates: list[Candidate]) -> None:
                 origin, destination = (node, name) if free.is_head else (name, node)
                 links.append(Candidate(Kind.LINK, origin, destination, _SCORE, arrow))
                 taken |= {name, arrow}
-                draft.add([name])
+    draft.add(end for link in links for end in link.members if isinstance(end, FoundText))
     draft.free({end for link in links for end in link.members})
     draft.add_links(links)

@@ -4,9 +4,10 @@ import numpy as np
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.view import holds
 from undiagram.drawing.parts import FoundBlob, FoundText, Stroke
 from undiagram.linking.joining.page import Page
-from undiagram.linking.joining.things import holds, names_on
+from undiagram.linking.joining.things import names_on
 
 _LABEL_MARGIN, _SHADOW_MARGIN = 0.8, 1.5
 _SHARE_OF_THE_PAGE = 0.93
@@ -42,7 +43,7 @@ class _Backgrounds:
 
     def _is_unseen(self, blob: FoundBlob) -> bool:
         around = self._blobs.within(shapely.Point(geometry.centre(blob.box)))
-        behind = [other for other in around if other.layer < blob.layer and other.fill and holds(other, blob.box)]
+        behind = [other for other in around if other.layer < blob.layer and other.fill and holds(other.box, blob.box)]
         return blob.fill == (max(behind, key=lambda b: b.layer).fill if behind else self._page.background)
 
     def _is_behind_a_label(self, blob: FoundBlob, texts: list[FoundText], has_border: bool) -> bool:

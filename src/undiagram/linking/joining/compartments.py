@@ -6,10 +6,11 @@ import numpy as np
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.view import holds
 from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.linking.joining.nearby import Nearby, components
 from undiagram.linking.joining.page import Page
-from undiagram.linking.joining.things import holds, names_on
+from undiagram.linking.joining.things import names_on
 
 _FLUSH = 0.3
 _TALLEST_HEADER = 2.6
@@ -22,7 +23,7 @@ def _is_a_cell(blob: FoundBlob) -> bool:
 def _merge_cells_of_frames(page: Page) -> None:
     names, index, ends = names_on(page), page.blob_index(), page.end_index()
     for frame in sorted(filter(_is_a_cell, page.blobs), key=lambda blob: geometry.area(blob.box)):
-        held = [b for b in index.within(frame.polygon) if holds(frame, b.box) and page.current(b) is b]
+        held = [b for b in index.within(frame.polygon) if holds(frame.box, b.box) and page.current(b) is b]
         if not (cells := [blob for blob in held if blob in names]):
             continue
         are_bands = all(np.abs(np.subtract(cell.box, frame.box)[::2]).max() < _FLUSH * page.em for cell in cells)

@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.view import holds
 from undiagram.drawing.parts import FoundBlob, FoundText, Object, Stroke
 from undiagram.geometry import Array
 from undiagram.linking.joining.nearby import Nearby
 from undiagram.linking.joining.page import Page
-from undiagram.linking.joining.things import holds
 
 TOUCH = 0.35
 _BARE_REACH, ARROW_REACH, _FARTHEST = 1.3, 2.5, 6
@@ -45,7 +45,7 @@ class Ends:
         self.containers = {blob for blob in page.blobs if blob.kind == "container"}
         for blob in self.named:
             around = self._blobs.within(shapely.Point(geometry.centre(blob.box)))
-            self.containers.update(other for other in around if other.kind == "outline" and holds(other, blob.box))
+            self.containers.update(other for other in around if other.kind == "outline" and holds(other.box, blob.box))
         self.containers |= self._frames()
         icons = (blob for blob in page.blobs if blob not in self.named and blob not in self.containers)
         self._envelopes = {icon: envelope for icon in icons if (envelope := self._with_caption(icon))}

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.view import holds
 from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import FoundBlob, FoundText, Object, Stroke
 from undiagram.linking.joining import backgrounds, heads, pieces, repeats, things
@@ -65,7 +66,7 @@ def _is_plausible(link: Link, page: Page, ends: Ends) -> bool:
         return True
     # A bare line from a container's border to what is in it is a divider, and one between numbers is an axis.
     pairs = (source, target), (target, source)
-    is_divider = any(a in ends.containers and isinstance(a, FoundBlob) and things.holds(a, b.box) for a, b in pairs)
+    is_divider = any(a in ends.containers and isinstance(a, FoundBlob) and holds(a.box, b.box) for a, b in pairs)
     is_numeric = any(isinstance(end, FoundText) and not any(map(str.isalpha, end.text)) for end in (source, target))
     return not is_divider and not (is_numeric and len(link.strokes) > 1)
 
@@ -75,7 +76,7 @@ def _containers(page: Page, ends: Ends, links: list[Link]) -> set[FoundBlob]:
     index, containers = page.blob_index(), set(ends.containers)
     for thing in {end for link in links for end in (link.source, link.target)}:
         around = index.within(shapely.Point(geometry.centre(thing.box)))
-        containers.update(blob for blob in around if blob.kind == "outline" and things.holds(blob, thing.box))
+        containers.update(blob for blob in around if blob.kind == "outline" and holds(blob.box, thing.box))
     return containers
 
 
@@ -89,8 +90,8 @@ def _with_ends_on_shapes(page: Page, ends: Ends, links: list[Link]) -> list[Link
         is_tiny = max(geometry.size(thing.box)) < things.LARGEST_PORT * page.em
         for shape in index.within(thing.polygon, 0.5 * page.em):
             is_named_leaf = shape in text_counts and shape not in ends.containers
-            is_part = is_tiny or (things.holds(shape, thing.box) and text_counts[shape] < 3)
-            if is_named_leaf and is_part and not things.holds(shape, other.box):
+            is_part = is_tiny or (holds(shape.box, thing.box) and text_counts[shape] < 3)
+            if is_named_leaf and is_part and not holds(shape.box, other.box):
                 return shape
         return thing
 

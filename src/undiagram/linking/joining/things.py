@@ -6,6 +6,7 @@ from dataclasses import replace
 import shapely
 
 from undiagram import geometry
+from undiagram.diagram.view import holds
 from undiagram.drawing.parts import FoundBlob, FoundText, Stroke
 from undiagram.drawing.stated import stated_blob
 from undiagram.linking.joining.nearby import Nearby, components
@@ -14,10 +15,6 @@ from undiagram.linking.joining.page import Page
 _TOUCH = 0.15
 _LARGEST_ICON = 7
 LARGEST_PORT = 1.6
-
-
-def holds(outer: FoundBlob, box: geometry.Box) -> bool:
-    return geometry.area(outer.box) > geometry.area(box) and geometry.share_inside(box, outer.box) > 0.8
 
 
 def names_on(page: Page) -> dict[FoundBlob, list[FoundText]]:
@@ -35,7 +32,7 @@ def _stick_figures(page: Page, unnamed: set[FoundBlob]) -> list[tuple[FoundBlob,
     for group in components(short, touching):
         box = geometry.union(stroke.box for stroke in group)
         near = {blob for stroke in group for blob in blobs.within(stroke.line, _TOUCH * page.em)}
-        met = [blob for blob in near if not holds(blob, geometry.grown(box, page.em))]
+        met = [blob for blob in near if not holds(blob.box, geometry.grown(box, page.em))]
         is_small = max(geometry.size(box)) < _LARGEST_ICON * page.em
         if len(group) > 2 and is_small and len(met) == 1 and met[0] in unnamed:
             pairs += [(met[0], stroke) for stroke in group]
@@ -56,7 +53,7 @@ def merge_icons(page: Page) -> None:
         outer, inner = sorted((blob, other), key=lambda each: -geometry.area(each.box))
         if outer.kind == inner.kind == "picture" and geometry.share_inside(inner.box, outer.box) < 0.5:
             return False
-        is_large = max(geometry.size(outer.box)) > _LARGEST_ICON * page.em and holds(outer, inner.box)
+        is_large = max(geometry.size(outer.box)) > _LARGEST_ICON * page.em and holds(outer.box, inner.box)
         arrows = (stroke for stroke in ends.within(inner.polygon, 0.5 * page.em) if "arrow" in stroke.marks)
         return not (is_large and any(arrows))
 

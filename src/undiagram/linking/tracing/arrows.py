@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from undiagram import geometry
+from undiagram.box_index import BoxIndex
 from undiagram.drawing.maps import Maps
 from undiagram.drawing.parts import FoundBlob, FoundText
 from undiagram.geometry import Array
@@ -19,10 +20,11 @@ from undiagram.runtime.scorer import Scorer
 
 _LEAST_ALONE = 0.02
 _LEAST_SCORE = 0.12
+_SAME_PLACE = 12  # pixels
 
 
 def _is_same_place(a: End, b: End) -> bool:
-    return bool(abs(a.point[0] - b.point[0]) + abs(a.point[1] - b.point[1]) < 12)
+    return bool(abs(a.point[0] - b.point[0]) + abs(a.point[1] - b.point[1]) < _SAME_PLACE)
 
 
 def _competition_features(maps: Maps, arrows: list[FoundArrow], scores: Array) -> FeatureMatrix:
@@ -68,6 +70,16 @@ def _competition_features(maps: Maps, arrows: list[FoundArrow], scores: Array) -
     return FeatureMatrix.from_rows(rows)
 
 
+def _distinct(arrows: list[FoundArrow], scores: list[float]) -> list[FoundArrow]:
+    """Of arrows sorted best first, one for each line, with its score."""
+    starts, kept = BoxIndex([geometry.spot(arrow.ends[0].point) for arrow in arrows]), dict[int, FoundArrow]()
+    for number, (arrow, score) in enumerate(zip(arrows, scores, strict=True)):
+        near = (other for end in arrow.ends for other in starts.near(geometry.spot(end.point), _SAME_PLACE))
+        if not any(_is_duplicate(arrow, kept[other]) for other in near if other in kept):
+            arrow.score, kept[number] = score, arrow
+    return list(kept.values())
+
+
 def find_arrows(
     maps: Maps, routes: list[Route], blobs: list[FoundBlob], texts: list[FoundText], scorer: Scorer
 ) -> list[FoundArrow]:
@@ -80,12 +92,8 @@ def find_arrows(
         return []
     context = _competition_features(maps, arrows, alone[order]) | net_features(arrows, alone[order])
     scores = scorer("arrow", features.rows(order) | context, arrows)[:, 0]
-    kept: list[FoundArrow] = []
-    for index in np.argsort(-scores, kind="stable")[: (scores > _LEAST_SCORE).sum()]:
-        arrow = arrows[index]
-        if not any(_is_duplicate(arrow, other) for other in kept):
-            arrow.score = float(scores[index])
-            kept.append(arrow)
+    best_first = np.argsort(-scores, kind="stable")[: (scores > _LEAST_SCORE).sum()]
+    kept = _distinct([arrows[index] for index in best_first], scores[best_first].tolist())
     kept = continued(kept, routes, blobs, texts)
     measure_strokes(maps, kept, scorer)
     return kept

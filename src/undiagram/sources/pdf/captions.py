@@ -9,9 +9,8 @@ import numpy as np
 from undiagram import geometry
 from undiagram.geometry import Array, Box
 from undiagram.sources.pdf.text import Run
-from undiagram.words import joined_lines
+from undiagram.words import FIGURE, joined_lines
 
-FIGURE = r"(?:Fig(?:ure|ura|uur|ur)?|Abb(?:ildung)?|Diagram|Exhibit|Illustration|Scheme|Рис(?:унок)?|图|圖|図|그림)"
 _START = re.compile(rf"(?i:{FIGURE})\.? ?(?:[A-Z][.-]?)?\d+(?:[.–-]\d+)*[a-z]?(?!\d|[.–-]\d)(?P<rest>.*)")
 _MOST_RUNS = 200
 _FARTHEST = 10  # from its figure

@@ -7,7 +7,7 @@ from undiagram.drawing.drawing import Drawing
 from undiagram.drawing.parts import Stroke, TextLine
 from undiagram.drawing.stated import stated_blob, stated_text
 from undiagram.geometry import Box
-from undiagram.sources.painting import holds
+from undiagram.sources.painting import contains
 from undiagram.sources.pdf.canvas import Canvas
 from undiagram.sources.pdf.characters import UNKNOWN
 from undiagram.sources.pdf.paths import Color, Painted
@@ -38,7 +38,7 @@ def lies_in(part: Box, figure: Box) -> bool:
 def _is_ground(part: Painted, figure: Box) -> bool:
     """A rectangle that fills the figure, or a panel that reaches beyond it."""
     is_plain = len(part.points) == 4 and part.stroke in (None, part.fill)
-    covers = part.is_closed and holds(geometry.grown(part.box, 1), figure)
+    covers = part.is_closed and contains(geometry.grown(part.box, 1), figure)
     return covers and (is_plain or not lies_in(part.box, figure))
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from undiagram import geometry
-from undiagram.sources.painting import holds
+from undiagram.sources.painting import contains
 from undiagram.sources.pdf.paths import Painted
 
 _LONGEST_DASH = 12  # widths of the line, or points where it is thinner than one
@@ -87,7 +87,7 @@ def _as_gradient(bands: list[Painted]) -> list[Painted]:
     if len({band.fill for band in bands}) < _FEWEST_PIECES:
         return bands
     middle, points = bands[len(bands) // 2], np.vstack([band.points for band in bands])
-    if middle.clip is not None and holds(geometry.grown(geometry.bounds(points), 1), geometry.bounds(middle.clip)):
+    if middle.clip is not None and contains(geometry.grown(geometry.bounds(points), 1), geometry.bounds(middle.clip)):
         return [replace(middle, points=middle.clip)]
     return [replace(middle, points=cv2.convexHull(points.astype(np.float32)).reshape(-1, 2).astype(float))]
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.geometry import Array, Box
-from undiagram.sources.painting import Clip, holds, holes_among
+from undiagram.sources.painting import Clip, contains, holes_among
 from undiagram.sources.pdf.library import raw
 from undiagram.sources.pdf.objects import Placed, Subpath, TooIntricate, own_matrix, subpaths_of, transformed
 
@@ -100,10 +100,10 @@ def _in_path(path: Placed, layer: int) -> Iterator[Painted]:
 
 def _clipped(part: Painted, clip: Clip) -> Iterator[Painted]:
     margin = part.width + 1
-    fills_clip = not part.stroke and len(part.points) == 4 and holds(geometry.grown(part.box, 0.1), clip.box)
+    fills_clip = not part.stroke and len(part.points) == 4 and contains(geometry.grown(part.box, 0.1), clip.box)
     if fills_clip and clip.outline is not None:
         part = replace(part, points=clip.outline)
-    if holds(geometry.grown(clip.box, margin), part.box):
+    if contains(geometry.grown(clip.box, margin), part.box):
         yield from [] if clip.hides(geometry.grown(part.box, part.width / 2)) else [part]
     elif not part.is_closed:
         yield from (replace(part, points=piece, fill=None) for piece in clip.lines(part.points, margin))

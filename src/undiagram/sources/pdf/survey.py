@@ -8,9 +8,9 @@ import numpy as np
 from undiagram import geometry
 from undiagram.geometry import Box
 from undiagram.sources.pdf import layout
-from undiagram.sources.pdf.captions import FIGURE
 from undiagram.sources.pdf.library import pdfium, raw
 from undiagram.sources.pdf.objects import Placed, as_shown, bounds_of, hiding
+from undiagram.words import FIGURE
 
 _SIDE = 1100  # pixels along a page's longer side
 _RULE = 3  # points; a page with nothing higher has only rules

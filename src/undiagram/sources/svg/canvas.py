@@ -10,7 +10,7 @@ from undiagram.drawing.drawing import MOST_PARTS, Drawing
 from undiagram.drawing.parts import FoundBlob, Stroke
 from undiagram.drawing.stated import stated_blob
 from undiagram.geometry import Array, Box
-from undiagram.sources.painting import Clip, holds, holes_among, signed_area
+from undiagram.sources.painting import Clip, contains, holes_among, signed_area
 from undiagram.sources.svg.colors import BLACK, WHITE, Color, color_of, hex_on, mixed
 from undiagram.sources.svg.limits import Budget, TooMuchGeometry
 from undiagram.sources.svg.paths import Subpath
@@ -44,14 +44,14 @@ def _is_dashed(dashes: tuple[float, ...], path: Array) -> bool:
 
 def _clipped_line(path: Array, clip: Clip, margin: float) -> list[Array]:
     """One that only bulges out stays whole, and so still joins its ends."""
-    if holds(geometry.grown(clip.box, margin), geometry.bounds(path[[0, -1]])):
+    if contains(geometry.grown(clip.box, margin), geometry.bounds(path[[0, -1]])):
         return [path]
     return clip.lines(path, margin)
 
 
 def _clipped_area(outline: Array, box: Box, paint: Paint, clip: Clip) -> Array | None:
     is_plain = len(outline) == 4 and not paint.stroke
-    if is_plain and clip.outline is not None and holds(geometry.grown(box, 0.1), clip.box):
+    if is_plain and clip.outline is not None and contains(geometry.grown(box, 0.1), clip.box):
         return clip.outline  # a gradient is often a large rectangle, clipped to the shape
     return clip.area(outline, paint.width + 1)
 

@@ -33,7 +33,7 @@ _HATCHED_SHARE = 0.3  # of an area, that the ink covers
 _PAINTED = SHAPES | {"g", "a", "switch", "svg", "use", "image", "text", "foreignObject", "flowRoot"}
 
 
-class _Painter:
+class Painter:
     def __init__(self, svg: Element, size: tuple[int, int]) -> None:
         self.budget = Budget()
         self._detail = max(1, _LEAST_SIDE / max(size))
@@ -159,7 +159,7 @@ class _Painter:
 
 def drawing_of(svg: Element, width: float, height: float, size: tuple[int, int]) -> Drawing:
     """The page is ``width`` by ``height`` in a browser, and ``size`` is that in whole pixels."""
-    painter = _Painter(svg, size)
+    painter = Painter(svg, size)
     style = painter.styles.in_place(svg)
     background = color_of(style.get("background-color"))
     canvas = Canvas(size, painter.budget, background if background and background[3] == 1 else None)

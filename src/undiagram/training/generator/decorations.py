@@ -1,10 +1,10 @@
-"""What surrounds a diagram: sections, legends, tables, frames and backdrops."""
+"""What surrounds a diagram: sections, legends, tables and frames."""
 
 import numpy as np
 
 from undiagram import geometry
 from undiagram.geometry import Array, Box
-from undiagram.training.generator import lettering, paint, pictures, standalone_texts
+from undiagram.training.generator import backdrops, lettering, paint, standalone_texts
 from undiagram.training.generator.scene import Layer, Scene
 from undiagram.training.generator.theme import FONT_SIZE, random_dash
 
@@ -63,31 +63,6 @@ def _add_sections(scene: Scene, box: Box) -> None:
         lettering.write(scene, block, at, "section", degrees=-90 * turned)
 
 
-def _add_backdrop(scene: Scene, box: Box) -> None:
-    rng, canvas = scene.rng, scene.layers[Layer.BACKDROP]
-    sky, land = (paint.mixed(paint.any_colour(rng), scene.theme.background, rng.uniform(0.05, 0.8)) for _ in range(2))
-    canvas.drawRect(paint.rect(box), paint.gradient(sky, scene.theme.background, (0, box[1], 0, box[3])))
-    x = np.linspace(box[0], box[2], 30)
-    for level in sorted(rng.uniform(0.3, 0.9) for _ in range(rng.randint(0, 3))):
-        y = box[1] + (box[3] - box[1]) * (level + rng.uniform(0, 0.1) * np.sin(x / rng.uniform(30, 150)))
-        hill = np.vstack([np.stack([x, y], 1), geometry.corners(box)[2:]])
-        canvas.drawPath(paint.polyline(hill, closed=True), paint.fill(paint.mixed(land, paint.any_colour(rng), 0.2)))
-    if rng.chance(0.5):
-        texture = pictures.to_bytes(128 + pictures.noise(rng, 120, 160, rng.uniform(0.5, 1)) * 50)
-        pictures.draw_picture(
-            scene, np.dstack([texture, np.full((120, 160), rng.randint(20, 70), np.uint8)]), box, Layer.BACKDROP
-        )
-
-
-def _add_grid(scene: Scene, box: Box) -> None:
-    canvas, pitch = scene.layers[Layer.BACKDROP], scene.rng.uniform(8, 20)
-    pen = paint.stroke(paint.mixed(scene.theme.background, scene.theme.ink, scene.rng.uniform(0.04, 0.14)), 0.8)
-    for x in np.arange(box[0], box[2], pitch):
-        canvas.drawLine(x, box[1], x, box[3], pen)
-    for y in np.arange(box[1], box[3], pitch):
-        canvas.drawLine(box[0], y, box[2], y, pen)
-
-
 def decorate(scene: Scene) -> Box:
     """Surround the diagram and return the box of the whole page."""
     rng, box, textbook = scene.rng, scene.extent(), scene.theme.illustrated
@@ -104,11 +79,11 @@ def decorate(scene: Scene) -> Box:
             lettering.write(scene, block, at, "misc")
     standalone_texts.add_standalone_texts(scene)
     page = geometry.grown(scene.extent(), rng.choice((1, 1, rng.uniform(3, 30), rng.uniform(3, 30))))
-    if rng.chance(0.23 if textbook else 0.03):
-        _add_backdrop(scene, page)
+    if has_scenery := rng.chance(0.3 if textbook else 0.03):
+        backdrops.add_scenery(scene, page)
     elif rng.chance(0.04):
-        _add_grid(scene, page)
-    if rng.chance(0.12) and textbook:  # a coloured panel on a white page
+        backdrops.add_grid(scene, page)
+    if rng.chance(0.4 if has_scenery else 0.12) and textbook:  # a coloured panel on a white page
         scene.layers[Layer.BACKDROP].drawRect(paint.rect(geometry.grown(page, 50)), paint.stroke(paint.WHITE, 100))
         page = geometry.grown(page, rng.uniform(4, 40))
     if rng.chance(0.08):

@@ -219,11 +219,12 @@ def web(scene: Scene) -> None:
     """Food webs, concept maps and state machines: scattered nodes and crossing lines."""
     rng, maker = scene.rng, _node_maker(scene)
     plans = [maker.plan() for _ in range(rng.randint(4, 14))]
-    gap = rng.scale(9, 55)
-    side = math.sqrt(sum((plan.width + gap) * (plan.height + gap) for plan in plans) * rng.uniform(1.7, 3.6))
+    is_crowded = scene.theme.illustrated and rng.chance(0.35)
+    gap, room = (rng.scale(2, 14), rng.uniform(1.3, 2)) if is_crowded else (rng.scale(9, 55), rng.uniform(1.7, 3.6))
+    side = math.sqrt(sum((plan.width + gap) * (plan.height + gap) for plan in plans) * room)
     things = []
     for plan in plans:
-        for _ in range(20):
+        for _ in range(60):
             x, y = rng.uniform(0, side * 1.15), rng.uniform(0, side * 0.85)
             if scene.is_free(geometry.around(x, y, plan.width + 2 * gap, plan.height + 2 * gap)):
                 things.append(plan.place(np.array([x, y])))

@@ -92,13 +92,30 @@ def _cluster(rng: RandomGenerator, piece: Array, side: int) -> Array:
     return cluster
 
 
+def _landscape(scene: Scene, side: int) -> Array:
+    """Strata under a sky, with a few things on them."""
+    rng = scene.rng
+    land = sketches.sketch(scene, side, "strata")
+    height, width = max(len(land), round(side * rng.uniform(0.55, 1))), land.shape[1]
+    sky = noise(rng, height, width, 0.5) * rng.uniform(0, 14) + paint.mixed(paint.any_colour(rng), paint.WHITE, 0.5)
+    _on_background(_shaded(rng, land) if rng.chance(0.5) else land, sky[-len(land) :])
+    for _ in range(rng.randint(0, 7)):
+        thing = _fitted(scene.assets.picture(rng, "nature"), height * rng.scale(0.1, 0.45))
+        top, left = (rng.randint(0, room - extent) for room, extent in zip((height, width), thing.shape, strict=False))
+        _on_background(thing, sky[top : top + len(thing), left : left + thing.shape[1]])
+    faded = sky + (scene.theme.background - sky) * rng.uniform(0.1, 0.5)  # so that lines show on it
+    return np.dstack([to_bytes(faded), np.full((height, width), 255, np.uint8)])
+
+
 def make_picture(scene: Scene, kind: str, side: float) -> Array:
     """RGBA pixels of a picture that will be drawn about ``side`` long."""
     rng, pixels = scene.rng, max(12, min(480, round(side * _OVERSAMPLING)))
     if kind == "cluster" and rng.chance(0.4):
-        return _cluster(rng, sketches.sketch(scene, max(24, pixels // 2), actor=False), pixels)
+        return _cluster(rng, sketches.sketch(scene, max(24, pixels // 2)), pixels)
     if kind in ("sketch", "actor"):
-        return sketches.sketch(scene, pixels, kind == "actor")
+        return sketches.sketch(scene, pixels, "actor" if kind == "actor" else None)
+    if kind == "landscape":
+        return _landscape(scene, pixels)
     if kind in ("icon", "glyph", "tile"):
         source = scene.assets.picture(rng, "icon" if kind == "icon" else "glyph")
     else:

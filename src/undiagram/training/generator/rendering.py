@@ -10,7 +10,16 @@ import skia
 
 from undiagram import geometry
 from undiagram.geometry import Array, Box
-from undiagram.training.generator import block_diagrams, decorations, drawings, graphs, hierarchies, pages, paint
+from undiagram.training.generator import (
+    block_diagrams,
+    decorations,
+    drawings,
+    graphs,
+    hierarchies,
+    labelled,
+    pages,
+    paint,
+)
 from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.generator.scene import Scene
@@ -25,10 +34,10 @@ _LAYOUTS: dict[Layout, tuple[float, float]] = {
     hierarchies.hierarchy: (16, 0.1),
     block_diagrams.block_diagram: (14, 0),
     graphs.cycle: (19, 0.9),
-    graphs.web: (25, 0.75),
+    graphs.web: (30, 0.8),
     graphs.nested: (18, 0.03),
     pages.page: (8, 0),
-    drawings.labelled_drawing: (18, 1),
+    labelled.labelled_drawing: (24, 1),
     drawings.stages: (6, 1),
     drawings.gallery: (2, 1),
     drawings.document: (1.2, 0.5),
@@ -50,7 +59,7 @@ def compose(assets: Assets, rng: RandomGenerator, layout: Layout | None = None) 
     if layout not in _LAYOUTS:  # it is no diagram, and gets none of a diagram's titles and legends
         return scene, geometry.grown(scene.extent(), rng.uniform(2, 40))
     if scene.theme.illustrated and rng.chance(0.1):
-        drawings.annotate_nodes(scene)
+        labelled.annotate_nodes(scene)
     return scene, decorations.decorate(scene)
 
 

@@ -98,6 +98,7 @@ class Router:
         self._placement = rng.weighted({"on": 1 if scene.theme.illustrated else 4, "beside": 5, "along": 1})
         self._wordy = rng.chance(0.2)
         self._detours = rng.choice((0, 0, 0.1, 0.35))
+        self._is_careless = scene.theme.illustrated and rng.chance(0.3)  # lines pass over the edges of other things
         self._heads_at_merges = rng.chance(0.5)
         self._heads_at_bus = manner == "straight" and rng.chance(0.15)  # drawn piece by piece, each with a head
         self._routes: list[tuple[TrueArrow, shapely.LineString]] = []
@@ -137,8 +138,9 @@ class Router:
     def _obstacles(self, source: Thing, target: Thing, style: ArrowStyle) -> Array:
         others = [thing for thing in self._scene.things if thing not in (source, target) and not thing.is_container]
         boxes = np.array([thing.region.bounds for thing in others]).reshape(-1, 4)
-        margin = 3 + style.width / 2
-        obstacles: Array = shapely.box(*(boxes + np.array([-margin, -margin, margin, margin])).T)
+        may_pass = self._is_careless and not style.block
+        margins = -0.33 * (boxes[:, 2:] - boxes[:, :2]) if may_pass else 3 + style.width / 2
+        obstacles: Array = shapely.box(*(boxes[:, :2] - margins).T, *(boxes[:, 2:] + margins).T)
         return obstacles
 
     def _is_readable(self, path: Array, source: Thing, target: Thing, style: ArrowStyle) -> bool:

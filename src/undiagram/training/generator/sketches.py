@@ -153,12 +153,13 @@ def _actor(sketcher: _Sketcher) -> None:
 
 
 _SUBJECTS = {_cell: 2, _rings: 1, _strata: 1.4, _plant: 1, _insect: 1, _tool: 0.4, _grains: 1.3}
+_NAMED = {"actor": _actor, "strata": _strata}
 
 
-def sketch(scene: Scene, pixels: int, actor: bool) -> Array:
-    """RGBA pixels of one subject, cropped to its ink."""
+def sketch(scene: Scene, pixels: int, name: str | None = None) -> Array:
+    """RGBA pixels of the named subject, or of any, cropped to its ink."""
     sketcher = _Sketcher(scene, pixels)
-    subject = _actor if actor else scene.rng.weighted(_SUBJECTS)
+    subject = _NAMED[name] if name else scene.rng.weighted(_SUBJECTS)
     subject(sketcher)
     rows, columns = np.nonzero(sketcher.pixels[..., 3])
     return sketcher.pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1].copy()

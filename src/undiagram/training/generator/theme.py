@@ -80,6 +80,14 @@ class Theme:
         self._boxes = [self._new_box() for _ in range(rng.choice((1, 1, 2, 3, 5)))]
         self._arrow = self.new_arrow(block=rng.chance(0.4 if illustrated else 0.1))
 
+    def as_backdrop(self, colour: Colour) -> Colour:
+        """The colour, faded until the usual text and arrows show on it."""
+        for share in (0, 0.25, 0.5, 0.75):
+            faded = paint.mixed(colour, self.background, share)
+            if all(abs(paint.lightness(faded) - paint.lightness(ink)) > 0.17 for ink in (self.ink, self._arrow.colour)):
+                return faded
+        return self.background
+
     def box(self) -> BoxStyle:
         rng = self._rng
         style = self._new_box() if rng.chance(self.variety) else rng.choice(self._boxes)

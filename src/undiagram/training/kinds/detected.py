@@ -20,7 +20,7 @@ from undiagram.relations.proposal import propose
 from undiagram.runtime.models import Model, Models
 from undiagram.selection.graph_builder import GraphBuilder
 from undiagram.selection.selectors import select
-from undiagram.training.generator import block_diagrams, drawings, graphs, hierarchies, no_diagrams
+from undiagram.training.generator import block_diagrams, drawings, graphs, hierarchies, labelled, no_diagrams
 from undiagram.training.generator.assets import Assets
 from undiagram.training.generator.randomness import RandomGenerator
 from undiagram.training.generator.rendering import Layout, generate
@@ -38,7 +38,7 @@ _NO_DIAGRAMS: dict[Layout, float] = {
     no_diagrams.plots: 4, no_diagrams.dialog: 3, drawings.document: 1.5,
 }  # fmt: skip
 _DIAGRAMS: dict[Layout, float] = {
-    drawings.labelled_drawing: 8, drawings.gallery: 1.5, drawings.stages: 1, graphs.web: 2, graphs.cycle: 2.5,
+    labelled.labelled_drawing: 8, drawings.gallery: 1.5, drawings.stages: 1, graphs.web: 2, graphs.cycle: 2.5,
     graphs.grid: 2, hierarchies.hierarchy: 4, block_diagrams.block_diagram: 2,
 }  # fmt: skip
 

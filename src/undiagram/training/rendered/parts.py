@@ -17,7 +17,7 @@ from undiagram.sources.painting import Clip
 from undiagram.sources.svg import values
 from undiagram.sources.svg.canvas import Canvas
 from undiagram.sources.svg.document import page_of, tidy
-from undiagram.sources.svg.painter import _Painter
+from undiagram.sources.svg.painter import Painter
 from undiagram.sources.svg.place import Place
 from undiagram.sources.svg.styles import Style
 from undiagram.training.rendered.grammar import Graph
@@ -78,7 +78,7 @@ class Tagged:
             link.ends, link.markers = ends, edge.markers
 
 
-class _PartPainter(_Painter):
+class _PartPainter(Painter):
     """Notes which layers each part paints."""
 
     def __init__(self, svg: Element, size: tuple[int, int]) -> None:
