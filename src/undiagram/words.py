@@ -22,6 +22,7 @@ NUMBERS = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ]  # fmt: skip
+_ANSWERS = {"yes": "yes", "y": "yes", "true": "yes", "t": "yes", "no": "no", "n": "no", "false": "no", "f": "no"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _SPELLINGS = {
     **{word: str(number) for number, word in enumerate(NUMBERS)},
@@ -138,3 +139,8 @@ def joined_lines(pieces: list[str]) -> str:
         is_hyphenated = len(text) > 1 and text[-1] == "-" and text[-2].isalpha()
         text += piece if not text or is_wide or is_hyphenated else f" {piece}"
     return text
+
+
+def yes_or_no_label(label: str) -> str:
+    """ "yes" or "no" for a label such as "True" or "N", and otherwise empty."""
+    return _ANSWERS.get(phrase(label).key, "")

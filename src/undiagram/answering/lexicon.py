@@ -7,7 +7,6 @@ from undiagram.words import phrase, same_word
 
 ABIOTIC, PLANT, HERBIVORE, PREDATOR, TOP_PREDATOR, DECOMPOSER, DETRITUS = 0, 1, 2, 3, 4, 5, 6
 SUN = frozenset(("sun", "sunlight", "sunshine", "light", "solar"))
-_ANSWERS = {"yes": "yes", "y": "yes", "true": "yes", "t": "yes", "no": "no", "n": "no", "false": "no", "f": "no"}
 _OF_ORGANISMS = re.compile(
     r"\b(eats?|eaten|food|prey|predators?|extinct|starve|populations?|animals?|organisms?|species|[a-z]+vores?)\b", re.I
 )
@@ -73,11 +72,6 @@ def is_food_web(names: Iterable[str], question: str) -> bool:
         return True
     levels = [level_of(name) for name in names if name]
     return sum(level is not None and PLANT <= level <= DECOMPOSER for level in levels) >= max(2, len(levels) / 3)
-
-
-def yes_or_no_label(label: str) -> str:
-    """ "yes" or "no" for a label such as "True" or "N", and otherwise empty."""
-    return _ANSWERS.get(phrase(label).key, "")
 
 
 def is_generic_name(name: str) -> bool:

@@ -17,6 +17,7 @@ from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
 from undiagram.runtime.models import Model
 from undiagram.weight_folders import FINDER, RECOGNISER, Device, original_ocr
+from undiagram.words import yes_or_no_label
 
 _CROP_HEIGHT = 48
 _WIDEST_CROP = 3200
@@ -26,12 +27,12 @@ _SMALLEST_LINE = 11  # pixels; smaller lines earn a second, closer look
 _TARGET_LINE, _TARGET_LINE_IF_LARGE = 16, 14
 _LARGE = 2_500_000  # pixels
 _TILING = Tiling(channels=1, stride=1, most_at_once=2_700_000, context=64)
-_TALL, _TALLEST_LETTER, _WIDE = 1.4, 3, 2  # ratios of sides
+_SQUARE, _TALL, _TALLEST_LETTER, _WIDE = 1.1, 1.4, 3, 2  # ratios of sides
 _TYPICAL_ASPECT = 5.5
 _SQUEEZE = 0.9  # of long lines, which are recognised as well and sooner; at 0.8 narrow fonts lose letters
 _QUICK_HEIGHT, _QUICK_MARGIN = 32, 0.08  # a first reading is lower, and leaves out this share above and below
 _QUICK_STRETCH = 1.05
-_SURE, _POSSIBLE_SPACE = 0.95, 0.05
+_SURE, _ILLEGIBLE, _POSSIBLE_SPACE = 0.95, 0.7, 0.05
 _LEAST_PROBABILITY, _LEAST_MEAN_PROBABILITY = 0.3, 0.5
 _THINNEST_CORE = 3
 _GROWTH = 1.6
@@ -179,6 +180,10 @@ class Ocr:
             if sure := [reading.line for reading in readings if reading.is_sure]:
                 return max(sure, key=lambda line: line.score)
         lines = [read(each, False).line for each in quads]
+        if len(lines) == 1 and height > _SQUARE * width and lines[0].score < _ILLEGIBLE:  # perhaps a turned "No"
+            turned = (read(np.roll(quad, turn, axis=0), True) for turn in (1, -1))
+            words = [reading.line for reading in turned if reading.is_sure]
+            lines += [word for word in words if yes_or_no_label(word.text)] or words  # upside down, it reads "ON"
         # A turned single letter is as often another letter, so only words may win by turning.
         return max(lines, key=lambda line: line.score - 0.5 * (len(line.text) < 2 and line.size[0] > line.size[1]))
 

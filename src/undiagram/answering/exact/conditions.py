@@ -9,9 +9,9 @@ import networkx
 
 from undiagram.answering.exact.sets import Selection
 from undiagram.answering.knowledge import Knowledge
-from undiagram.answering.lexicon import yes_or_no_label
 from undiagram.answering.questions.stems import stems
 from undiagram.diagram.view import Edge
+from undiagram.words import yes_or_no_label
 
 _IF = r"(?:if|when|whenever|once|in case|in the event|unless)\b"
 _CLAUSES = (

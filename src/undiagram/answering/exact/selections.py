@@ -13,12 +13,12 @@ from undiagram.answering.answer import Evidence
 from undiagram.answering.exact.relations import RELATIONS, ROW_SORTS, is_a_junction, relation_graph
 from undiagram.answering.exact.sets import Selection, difference, weaker
 from undiagram.answering.knowledge import Knowledge
-from undiagram.answering.lexicon import ABIOTIC, DECOMPOSER, DETRITUS, yes_or_no_label
+from undiagram.answering.lexicon import ABIOTIC, DECOMPOSER, DETRITUS
 from undiagram.answering.operations.ecosystem import Ecosystem
 from undiagram.answering.operations.findings import DOUBTFUL, SURE, joined
 from undiagram.answering.operations.overview import starts_of
 from undiagram.answering.questions.stems import stems
-from undiagram.words import listed, phrase
+from undiagram.words import listed, phrase, yes_or_no_label
 
 Relation = str  # "arrow", "dependency", "food", or one of RELATIONS
 Depth = int | Literal["deep", "indirect"]

@@ -6,13 +6,12 @@ from itertools import islice, pairwise, product
 import networkx
 
 from undiagram.answering.knowledge import Knowledge, Unanswerable, box_centre
-from undiagram.answering.lexicon import yes_or_no_label
 from undiagram.answering.operations import findings
 from undiagram.answering.operations.findings import DOUBTFUL, Finding, Support, joined, strongest
 from undiagram.answering.questions.interpreter import Interpretation
 from undiagram.answering.reasoner.choices import Choice
 from undiagram.diagram.view import Edge
-from undiagram.words import MATCH_THRESHOLD, listed, similarity
+from undiagram.words import MATCH_THRESHOLD, listed, similarity, yes_or_no_label
 
 _EXTRA_STEPS = 4
 
