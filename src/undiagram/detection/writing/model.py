@@ -34,6 +34,8 @@ def _layers() -> dict[str, Array]:
 
 def chances_of(probabilities: Array) -> Chances:
     layers = _layers()
-    hidden = np.maximum(step_features(probabilities) @ layers["hidden"] + layers["hidden_bias"], 0)
+    # A matrix product of this size wakes BLAS's threads, which then spin on the cores that OCR needs.
+    sums = np.einsum("sc,ch->sh", step_features(probabilities), layers["hidden"])
+    hidden = np.maximum(sums + layers["hidden_bias"], 0)
     scores = (hidden @ layers["output"] + layers["output_bias"]).mean(0)
     return Chances(*np.exp(scores - np.logaddexp.reduce(scores)).tolist())
