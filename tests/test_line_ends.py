@@ -119,11 +119,12 @@ class Page:
         )
 
 
-def test_a_head_in_the_middle_of_a_drawn_line_gives_its_direction():
+@pytest.mark.parametrize(("stop", "tip"), [(520, 340), (520, 300), (420, 290), (360, 260)])
+def test_a_head_in_the_middle_of_a_drawn_line_gives_its_direction(stop, tip):
     page = Page()
     page.box((30, 150, 140, 200), "Student")
-    page.box((520, 150, 630, 200), "Teacher")
-    page.arrow(140, 520, 175, tip=340)
+    page.box((stop, 150, stop + 110, 200), "Teacher")
+    page.arrow(140, stop, 175, tip=tip)
     assert page.parsed()[1] == ["Student > Teacher"]
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -111,6 +112,24 @@ def _past_heads(arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex,
     return _replaced(arrows, parts, wholes)
 
 
+def _with_unclaimed_lines(
+    arrows: list[FoundArrow], routes: list[Route], leaves: BoxIndex, heads_on: Callable[[FoundArrow], list[End]]
+) -> list[FoundArrow]:
+    """A head in the middle splits a line's score between the half and the whole, so that both may be lost."""
+    claimed = {end for arrow in arrows if arrow.score > _LIKELY for end in arrow.ends}
+    taken, wholes = set[End](), []
+    for route in sorted(routes, key=lambda route: route.cost):
+        line, score = route.arrow, min(end.score for end in route.arrow.ends)
+        if line.head_count or score < _LIKELY or any(end in claimed or end in taken for end in line.ends):
+            continue
+        is_clear = 0 < route.cost < _CLEAR_COST + _CLEAR_COST_PER_PIXEL * line.length
+        joins_blobs = is_clear and all(leaves.near(geometry.spot(end.point), _TOUCH) for end in line.ends)
+        if joins_blobs and (whole := _directed(replace(line, score=score), heads_on(line))).head_count:
+            taken.update(line.ends)
+            wholes.append(whole)
+    return [arrow for arrow in arrows if taken.isdisjoint(arrow.ends)] + wholes
+
+
 def continued(
     arrows: list[FoundArrow], routes: list[Route], blobs: list[FoundBlob], texts: list[FoundText]
 ) -> list[FoundArrow]:
@@ -118,7 +137,9 @@ def continued(
     loose = _loose_heads(routes, leaves, BoxIndex([text.box for text in texts]))
     arrows = _past_heads(_across_labels(arrows, leaves, texts), routes, leaves, set(loose))
     nearby = BoxIndex([geometry.spot(head.point) for head in loose])
-    return [
-        a if a.head_count else _directed(a, [loose[n] for n in nearby.near(geometry.bounds(a.path), _TOUCH)])
-        for a in arrows
-    ]
+
+    def heads_on(line: FoundArrow) -> list[End]:
+        return [loose[number] for number in nearby.near(geometry.bounds(line.path), _TOUCH)]
+
+    arrows = _with_unclaimed_lines(arrows, routes, leaves, heads_on)
+    return [arrow if arrow.head_count else _directed(arrow, heads_on(arrow)) for arrow in arrows]
