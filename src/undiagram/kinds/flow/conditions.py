@@ -39,8 +39,8 @@ def join_across_conditions(draft: Draft) -> None:
         first, second = into[text][0], out_of[text][0]
         if first.connector and second.connector and _is_one_way(second) and not halves.keys() & {first, second}:
             path = np.vstack([first.connector.path, second.connector.path])
-            arrow = replace(second.connector, path=path, ends=(first.connector.ends[0], second.connector.ends[1]))
-            arrow.ends = replace(arrow.ends[0], is_head=False), arrow.ends[1]
+            tail = replace(first.connector.ends[0], is_head=False)
+            arrow = replace(second.connector, path=path, ends=(tail, second.connector.ends[1]))
             halves |= {first: None, second: None}
             wholes[text] = replace(second, origin=first.origin, connector=arrow, score=min(first.score, second.score))
     draft.relink(halves)

@@ -69,13 +69,18 @@ def _runs_on(path: Array, head: End) -> bool:
     return bool(is_passed and geometry.unit(path[at + 3] - path[at]) @ head.outward > _FACING)
 
 
+def _is_clear(route: Route, known_cost: float = 0) -> bool:
+    """Whether it follows a line with hardly a doubt, apart from a piece that costs ``known_cost``."""
+    return 0 < route.cost < known_cost + _CLEAR_COST + _CLEAR_COST_PER_PIXEL * route.arrow.length
+
+
 def _whole_line(arrow: FoundArrow, from_tail: list[Route], leaves: BoxIndex) -> FoundArrow | None:
     """The cheapest clear route that passes the arrow's head and reaches a blob."""
     tail, head = arrow.ends
     own_cost = next((route.cost for route in from_tail if route.arrow is arrow), 0)
     for route in sorted(from_tail, key=lambda route: route.cost):
         stop = route.arrow.other_end(tail)
-        is_clear = 0 < route.cost < own_cost + _CLEAR_COST + _CLEAR_COST_PER_PIXEL * route.arrow.length
+        is_clear = _is_clear(route, own_cost)
         if is_clear and leaves.near(geometry.spot(stop.point), _TOUCH) and _runs_on(_towards(route.arrow, stop), head):
             return route.arrow
     return None
@@ -122,8 +127,7 @@ def _with_unclaimed_lines(
         line, score = route.arrow, min(end.score for end in route.arrow.ends)
         if line.head_count or score < _LIKELY or any(end in claimed or end in taken for end in line.ends):
             continue
-        is_clear = 0 < route.cost < _CLEAR_COST + _CLEAR_COST_PER_PIXEL * line.length
-        joins_blobs = is_clear and all(leaves.near(geometry.spot(end.point), _TOUCH) for end in line.ends)
+        joins_blobs = _is_clear(route) and all(leaves.near(geometry.spot(end.point), _TOUCH) for end in line.ends)
         if joins_blobs and (whole := _directed(replace(line, score=score), heads_on(line))).head_count:
             taken.update(line.ends)
             wholes.append(whole)
