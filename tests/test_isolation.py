@@ -1,5 +1,6 @@
 """Native renderers run in a child process, under limits."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -144,6 +145,7 @@ def test_a_busy_child_ends_with_its_call_or_its_parent(number, tmp_path):
 
 def test_a_forked_daemon_has_its_own_child_which_ends_with_it():
     ours = do("pid")
+    gc.collect()  # other libraries' networks, left by earlier tests, would hang the process that frees them
     with multiprocessing.get_context("fork").Pool(1) as pool:
         theirs = pool.apply_async(do, ["pid"]).get(60)
     soon(lambda: has_ended(theirs))

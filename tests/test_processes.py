@@ -30,6 +30,23 @@ def test_a_forked_process_reads_as_its_parent_does(tmp_path):
     assert all(word in run.stdout for word in ("True", "Cause", "Effect"))
 
 
+def test_a_child_may_collect_its_parents_garbage_at_once():
+    script = (
+        "import gc, os, signal\n"
+        "os.register_at_fork(after_in_child=lambda: (signal.alarm(60), gc.collect()))\n"
+        "from undiagram.runtime.models import Model\n"
+        "from undiagram.weight_folders import FINDER\n"
+        "gc.disable()\n"
+        "cycle = [Model(FINDER, threads=2)]\n"
+        "cycle.append(cycle)\n"
+        "del cycle\n"
+        "if not (child := os.fork()):\n"
+        "    os._exit(0)\n"
+        "print(os.waitpid(child, 0)[1])\n"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0\n"
+
+
 def test_a_fork_waits_for_the_step_of_another_thread():
     has_begun, steps = threading.Event(), []
 

@@ -60,6 +60,7 @@ class Model:
             raise InputError("device cuda: ONNX Runtime found no usable GPU, or lacks CUDA's libraries")
         if options.intra_op_num_threads > 1:
             _with_threads.add(self)
+            weakref.finalize(self, _release, session, os.getpid())
         return session
 
     @property
@@ -87,10 +88,16 @@ class Model:
 _with_threads = weakref.WeakSet[Model]()
 
 
+def _release(session: Any, owner: int) -> None:
+    """After a fork, freeing it would wait for its threads for ever. Garbage may be collected before our hook runs."""
+    if os.getpid() != owner:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
 def _abandon_sessions() -> None:
-    """After a fork their threads are missing, so they load again. To free one would wait for those threads for ever."""
+    """After a fork their threads are missing, so they load again."""
     for model in _with_threads:
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(vars(model).pop("_session", None)))
+        vars(model).pop("_session", None)
     _with_threads.clear()
 
 
