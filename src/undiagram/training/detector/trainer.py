@@ -29,6 +29,7 @@ _ADAM_RATE = 0.004
 _FINE_TUNING_FACTOR, _FURTHER_TRAINING_FACTOR = 0.15, 0.5
 _WARM_UP_STEPS = 40
 _DECAY_SHARE = 0.8
+_FIXED_STATISTICS_SHARE = 0.15  # of the steps, at the end
 _STEPS_PER_CHECKPOINT = 100
 
 
@@ -117,6 +118,13 @@ def _average_gradients(network: Detector, processes: int) -> None:
         gradient.copy_(mean.view(gradient.shape))
 
 
+def _fix_statistics(network: Detector, processes: int) -> None:
+    """A few crops give noisy statistics, so the last steps normalise by the stored ones, as a parse will."""
+    network.eval()
+    for statistic in network.buffers() if processes > 1 else ():
+        distributed.broadcast(statistic, 0)
+
+
 def _train_share(
     rank: int, processes: int, rendezvous: str, data: TrainingData, folder: Path, schedule: Schedule, device: str
 ) -> None:
@@ -140,6 +148,8 @@ def _train_share(
     recent: dict[str, float] = {}
     share = 1 if not state.is_fine_tuning else _FINE_TUNING_FACTOR if data.samples else _FURTHER_TRAINING_FACTOR
     for pixels, truth in progress:
+        if state.network.training and state.step >= (1 - _FIXED_STATISTICS_SHARE) * schedule.steps:
+            _fix_statistics(state.network, processes)
         with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
             logits = state.network(pixels.to(device).permute(0, 3, 1, 2).float())
         losses = detector_losses(logits.float(), truth.to(device))

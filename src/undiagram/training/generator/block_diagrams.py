@@ -24,6 +24,7 @@ class _Chain:
         self._operators = NodeMaker(scene, {"operator": 1})
         self._has_dots, self._has_signs, self._labelled = rng.chance(0.3), rng.chance(0.3), rng.choice((0, 0, 0.6))
         self._gap = self._style.head_length + rng.scale(2, 45)
+        self._headless, self._touching = rng.choice((0, 0, 0, 0, 0.3, 0.8)), rng.choice((0, 0, 0.35))
         self._reach = dict.fromkeys((-1, 1), 0.0)  # how far the drawing extends to each side of the chain
 
     def _point(self, along: float, across: float) -> Array:
@@ -51,7 +52,8 @@ class _Chain:
 
     def _link(self, source: Thing | None, target: Thing | None, *points: tuple[float, float]) -> None:
         path = np.array([self._point(*point) for point in points])
-        arrow = arrows.add_arrow(self._scene, path, self._style, (source, target))
+        has_head = not (source and target and self._rng.chance(self._headless))
+        arrow = arrows.add_arrow(self._scene, path, self._style, (source, target), (False, has_head))
         if self._rng.chance(self._labelled) and source and target:
             arrows.add_descriptor(self._scene, arrow, self._signal(), "beside")
 
@@ -91,19 +93,30 @@ class _Chain:
             at = self._point(middle + rng.sign() * 11, arriving[1][1] + side * 8)
             lettering.write_if_free(self._scene, lettering.set_text(self._scene, rng.choice("+-")), at, "misc")
 
+    def _add_follower(self, edge: float) -> Thing:
+        """A block of another colour that touches the one before it, with no line between them."""
+        plan = self._blocks.plan(self._scene.theme.new_box())
+        self._widen(self._size(plan)[1])
+        return plan.place(self._point(edge + self._size(plan)[0] / 2, 0))
+
+    def _widen(self, breadth: float) -> None:
+        self._reach = {side: max(reach, breadth / 2) for side, reach in self._reach.items()}
+
     def draw(self) -> None:
-        rng, things, edge = self._rng, list[Thing](), 0.0
+        rng, things, exits, edge = self._rng, list[Thing](), list[Thing](), 0.0
         for _ in range(rng.randint(3, 8)):
             is_operator = rng.chance(0.36) and not (things and not things[-1].text)
             is_signal = bool(things) and rng.chance(0.08)
             plan = self._operators.plan() if is_operator else self._bare_signal() if is_signal else self._blocks.plan()
             length, breadth = self._size(plan)
             things.append(plan.place(self._point(edge + length / 2, 0)))
-            edge += length + self._gap * rng.uniform(1, 1.7)
-            self._reach = {side: max(reach, breadth / 2) for side, reach in self._reach.items()}
-        spans = list(map(self._span, things))
+            self._widen(breadth)
+            is_followed = not (is_operator or is_signal) and rng.chance(self._touching)
+            exits.append(self._add_follower(edge + length) if is_followed else things[-1])
+            edge = self._span(exits[-1])[1] + self._gap * rng.uniform(1, 1.7)
+        spans = [(self._span(first)[0], self._span(last)[1]) for first, last in zip(things, exits, strict=True)]
         (first, start), (last, stop) = self._terminal(spans[0][0], -1), self._terminal(spans[-1][1], 1)
-        sources, lines = [first, *things], list(itertools.pairwise([start, *itertools.chain(*spans), stop]))[::2]
+        sources, lines = [first, *exits], list(itertools.pairwise([start, *itertools.chain(*spans), stop]))[::2]
         for source, target, (begin, end) in zip(sources, [*things, last], lines, strict=True):
             self._link(source, target, (begin, 0), (end, 0))
         usual_side, feedback = rng.sign(), rng.choice((0, 0, 0.5, 1))

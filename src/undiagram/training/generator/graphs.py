@@ -109,6 +109,8 @@ def grid(scene: Scene) -> None:
     gaps = rng.scale(24, 90), rng.scale(28 if scene.theme.illustrated else 9, 90)
     if rng.chance(0.12):
         gaps = gaps[0] * 2.5, gaps[1] * 2
+    elif not scene.theme.illustrated and rng.chance(0.15):  # large text leaves little room for the lines
+        gaps = gaps[0], rng.uniform(6, 14)
     tracks = [
         _track_centres(
             [

@@ -11,7 +11,7 @@ from undiagram.geometry import Array, Box
 from undiagram.training.generator import lettering, paint, pictures, shapes
 from undiagram.training.generator.lettering import Block
 from undiagram.training.generator.scene import Layer, Scene
-from undiagram.training.generator.theme import FONT_SIZE
+from undiagram.training.generator.theme import FONT_SIZE, BoxStyle
 from undiagram.training.ground_truth.parts import Thing, TrueBlob, TrueText
 
 _SHAPES = {
@@ -75,9 +75,10 @@ class NodeMaker:
         """Give every picture a sentence beneath it, and keep the pictures level."""
         self._wordy, self._in_a_row, self._caption_side, self._captioned = True, True, (0, 1), 1
 
-    def plan(self) -> Plan:
+    def plan(self, style: BoxStyle | None = None) -> Plan:
+        """``style`` replaces the theme's for a shape."""
         makers = {
-            "shape": self._shape,
+            "shape": lambda: self._shape(style),
             "picture": self._illustration,
             "icon": self._icon,
             "text": self._bare_text,
@@ -91,7 +92,7 @@ class NodeMaker:
     def _block(self) -> Block:
         return lettering.name_block(self._scene, self._text_size, self._wordy)
 
-    def _shape(self) -> Plan:
+    def _shape(self, style: BoxStyle | None) -> Plan:
         scene, rng, block = self._scene, self._rng, self._block()
         shape = rng.weighted(_SHAPES) if rng.chance(self._odd_shapes) else self._usual_shape
         room = _ROOM_FOR_TEXT.get(shape, 1) * (0.65 if self._cramped and shape in _ROOM_FOR_TEXT else 1)
@@ -111,7 +112,7 @@ class NodeMaker:
 
         def place(at: Array) -> Thing:
             box = geometry.around(at[0], at[1], width, height)
-            blob = shapes.draw_shape(scene, shape, box, scene.theme.box())
+            blob = shapes.draw_shape(scene, shape, box, style or scene.theme.box())
             if badge:
                 add_badge(scene, (box[0] + 2, box[1] + 2, box[0] + 2 + badge, box[1] + 2 + badge))
             if rng.chance(0.02):

@@ -47,7 +47,7 @@ def clipped(path: Array, source: Thing, target: Thing, gaps: tuple[float, float]
         for thing, gap in zip((source, target), gaps, strict=True)
     )
     outside = np.flatnonzero(~in_source & ~in_target)
-    if len(outside) < 7 or outside[-1] - outside[0] >= len(outside):
+    if len(outside) < 5 or outside[-1] - outside[0] >= len(outside):
         return None
     return geometry.trimmed(path, max(0, distances[outside[0]] - 0.5), max(0, along[-1] - distances[outside[-1]] - 0.5))
 

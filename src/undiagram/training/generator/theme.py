@@ -77,7 +77,7 @@ class Theme:
             sketchy=rng.chance(0.05),
         )
         self._borderless = rng.chance(0.35)
-        self._boxes = [self._new_box() for _ in range(rng.choice((1, 1, 2, 3, 5)))]
+        self._boxes = [self.new_box() for _ in range(rng.choice((1, 1, 2, 3, 5)))]
         self._arrow = self.new_arrow(block=rng.chance(0.4 if illustrated else 0.1))
 
     def as_backdrop(self, colour: Colour) -> Colour:
@@ -90,7 +90,7 @@ class Theme:
 
     def box(self) -> BoxStyle:
         rng = self._rng
-        style = self._new_box() if rng.chance(self.variety) else rng.choice(self._boxes)
+        style = self.new_box() if rng.chance(self.variety) else rng.choice(self._boxes)
         if style.border and rng.chance(self.variety * 0.2):
             style = replace(style, dash=random_dash(rng, style.border_width))
         return style
@@ -130,7 +130,7 @@ class Theme:
         if rng.chance(0.1):
             colour = paint.legible(paint.mixed(colour, self.background, rng.uniform(0.3, 0.6)), self.background, 0.12)
         is_large = rng.chance(0.4 if self.illustrated else 0.17)
-        head_length = (rng.scale(8, 18) if is_large else rng.uniform(2.2, 8.5)) + 1.6 * width
+        head_length = (rng.scale(8, 18) if is_large else rng.uniform(1.2, 8.5)) + 1.6 * width
         heads = {"filled": 9, "notched": 6, "open": 3.5, "hollow": 1, "diamond": 0.25, "round": 0.2}
         return ArrowStyle(
             colour,
@@ -170,7 +170,7 @@ class Theme:
             shadow=rng.chance(0.12),
         )
 
-    def _new_box(self) -> BoxStyle:
+    def new_box(self) -> BoxStyle:
         rng = self._rng
         scheme = rng.choice(("plain", "pastel", "vivid", "outlined")) if self._scheme == "mixed" else self._scheme
         if scheme in ("plain", "outlined"):
