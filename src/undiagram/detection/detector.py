@@ -12,6 +12,7 @@ from undiagram.detection.blobs import boxes_with_features, find_blobs
 from undiagram.detection.flat_shapes import with_flat_shapes
 from undiagram.detection.frame import Frame, on_light_background
 from undiagram.detection.ink import without_wide_margins
+from undiagram.detection.long_lines import with_long_lines
 from undiagram.detection.look_alikes import with_look_alikes_settled
 from undiagram.detection.missed_blobs import missed_blobs
 from undiagram.detection.neighbouring_names import cut_between_shapes
@@ -53,7 +54,8 @@ def quickest_network(weights: Weights, threads: int = 0) -> Model:
 def predict_maps(network: Model, pixels: Array) -> Maps:
     wanted = network.signature.output_positions(channels.NAMES, network.path)
     pixels = padded(pixels)
-    return Maps(pixels, _TILING.run(lambda tile: network(np.stack(cv2.split(tile))[None])[0][wanted], pixels))
+    values = _TILING.run(lambda tile: network(np.stack(cv2.split(tile))[None])[0][wanted], pixels)
+    return with_long_lines(Maps(pixels, values))
 
 
 def drawing_of(maps: Maps, text_lines: Iterable[TextLine], scorer: Scorer, refine: Refiner | None = None) -> Drawing:
