@@ -37,7 +37,7 @@ _TEXTBOOK_KINDS: list[dict[str, float]] = [
 ]
 
 _CONTAINER_SHAPES = {
-    "rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2, "ellipse": 1.6, "cloud": 0.7, "cylinder": 0.9,
+    "rectangle": 10, "rounded": 7, "cube": 0.3, "note": 0.2, "ellipse": 1.6, "cloud": 0.7, "cylinder": 1.8,
 }  # fmt: skip
 _ROOM_INSIDE = {"ellipse": 1.35, "cloud": 1.55, "cylinder": 1.15}
 

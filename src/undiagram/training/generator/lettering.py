@@ -116,7 +116,8 @@ def write(
     canvas.translate(*at)
     canvas.rotate(degrees)
     if backed:
-        backing = paint.legible(background, ink) if rng.chance(0.7) else scene.theme.background
+        plain = paint.legible(background, ink) if rng.chance(0.7) else scene.theme.background
+        backing = scene.theme.backing or plain
         canvas.drawRect(
             paint.rect(geometry.around(0, 0, block.width + rng.scale(1, 22), block.height + rng.scale(1, 16))),
             paint.fill(backing),

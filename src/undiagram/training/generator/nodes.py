@@ -79,6 +79,7 @@ class NodeMaker:
         """``style`` replaces the theme's for a shape."""
         makers = {
             "shape": lambda: self._shape(style),
+            "decision": self._decision,
             "picture": self._illustration,
             "icon": self._icon,
             "text": self._bare_text,
@@ -119,6 +120,18 @@ class NodeMaker:
                 return scene.add_thing(blob, None)
             text = lettering.write(scene, block, at + shift + (badge / 2, 0), "inside", blob, -90 * upright)
             return scene.add_thing(blob, text)
+
+        return Plan(width, height, place)
+
+    def _decision(self) -> Plan:
+        """A diamond, at times so flat that its tips are hard to tell from lines."""
+        scene, rng, block = self._scene, self._rng, self._block()
+        share = rng.uniform(0.35, 0.6)  # of its width that the text takes
+        width, height = (block.width + 10) / share, (block.height + rng.scale(2, 30)) / (1.1 - share)
+
+        def place(at: Array) -> Thing:
+            blob = shapes.draw_shape(scene, "diamond", geometry.around(at[0], at[1], width, height), scene.theme.box())
+            return scene.add_thing(blob, lettering.write(scene, block, at, "inside", blob))
 
         return Plan(width, height, place)
 

@@ -14,6 +14,7 @@ from undiagram.training.generator import (
     block_diagrams,
     decorations,
     drawings,
+    flowcharts,
     graphs,
     hierarchies,
     labelled,
@@ -30,6 +31,7 @@ Layout = Callable[[Scene], None]
 # layout: (weight, how often it takes a textbook's look); the kinds that real pictures fail on weigh more
 _LAYOUTS: dict[Layout, tuple[float, float]] = {
     graphs.grid: (19, 0.36),
+    flowcharts.flowchart: (11, 0),
     graphs.tree: (5, 0.35),
     hierarchies.hierarchy: (16, 0.1),
     block_diagrams.block_diagram: (14, 0),

@@ -125,7 +125,7 @@ def draw_shape(
     scene: Scene, shape: str, box: Box, style: BoxStyle, kind: str = "shape", layer: Layer = Layer.NODES
 ) -> TrueBlob:
     width, height = geometry.size(box)
-    inset = min(scene.rng.uniform(7, 22), width / 4, height / 2.8)
+    inset = min(scene.rng.uniform(7, 36 if shape == "cylinder" else 22), width / 4, height / 2.8)
     outline = outline_of(shape, box, inset)
     if shape == "stack":
         step = np.array([scene.rng.sign(), scene.rng.sign()]) * scene.rng.uniform(3, 7)

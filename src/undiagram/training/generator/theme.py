@@ -76,6 +76,8 @@ class Theme:
             shadow=rng.uniform(1.5, 4) if rng.chance(0.16) else 0,
             sketchy=rng.chance(0.05),
         )
+        # Mermaid sets the label of a link on a tinted patch, which looks like a node without a border.
+        self.backing = paint.mixed(self.background, self.ink, rng.uniform(0.06, 0.3)) if rng.chance(0.25) else None
         self._borderless = rng.chance(0.35)
         self._boxes = [self.new_box() for _ in range(rng.choice((1, 1, 2, 3, 5)))]
         self._arrow = self.new_arrow(block=rng.chance(0.4 if illustrated else 0.1))
