@@ -51,13 +51,17 @@ def _leaf(maps: Maps, box: Box, score: float) -> FoundBlob:
     return FoundBlob(box, geometry.corners(box), "shape", "rectangle", score, likeness)
 
 
-def _container(maps: Maps, box: Box, score: float) -> FoundBlob:
-    """A rectangle, unless its outline leaves all four corners of the box empty."""
-    hull, corners = _hull(maps, maps.values[channels.OUTLINE], box), geometry.corners(box)
+def container_of(hull: Array, box: Box, score: float) -> FoundBlob:
+    """A rectangle, unless its hull leaves all four corners of the box empty."""
+    corners = geometry.corners(box)
     gaps = [-cv2.pointPolygonTest(hull.astype(np.float32), corner, True) for corner in corners.tolist()]
     is_round = min(gaps) > _ROUND_CORNER * min(geometry.size(box))
     outline, shape = (hull, "ellipse") if is_round else (corners, "rectangle")
     return FoundBlob(box, outline, "container", shape, score, (0, 0))
+
+
+def _container(maps: Maps, box: Box, score: float) -> FoundBlob:
+    return container_of(_hull(maps, maps.values[channels.OUTLINE], box), box, score)
 
 
 def _excludes(kept: FoundBlob, box: Box, is_container: bool) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
+from undiagram.detection.blobs import container_of
 from undiagram.drawing import channels
 from undiagram.drawing.channels import STRIDE
 from undiagram.drawing.maps import Maps, cell_centres
@@ -68,10 +69,7 @@ def _containers(maps: Maps, blobs: list[FoundBlob], ends: Array) -> list[FoundBl
     near_blobs, near_ends = BoxIndex([blob.box for blob in blobs]), BoxIndex(list(map(geometry.spot, ends)))
     found: list[FoundBlob] = []
     for hull in _closed_strokes(maps):
-        box = geometry.bounds(hull)
-        is_round = cv2.contourArea(hull.astype(np.float32)) < 0.87 * geometry.area(box)
-        outline, shape = (hull, "ellipse") if is_round else (geometry.corners(box), "rectangle")
-        container = FoundBlob(box, outline, "container", shape, _SCORE, (0, 0))
+        container = container_of(hull, box := geometry.bounds(hull), _SCORE)
         if all(abs(each) > _TOUCH for each in outline_distances(container, ends[near_ends.near(box, _TOUCH)])):
             continue
         near = [blobs[number] for number in near_blobs.near(box, 0)]

@@ -1,8 +1,8 @@
 """Finds and recognises lines of text with PP-OCR's models: our 8-bit copies, or on a GPU the originals."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from undiagram import geometry
 from undiagram.detection.ink import affordable_scale
 from undiagram.detection.letter_size import guessed_line_height
 from undiagram.detection.tiles import Tiling, padded
-from undiagram.detection.writing.model import Chances, chances_of
+from undiagram.detection.writing.model import Chances, chances_of, sampled
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.cores import fit_opencv
@@ -39,10 +39,15 @@ _GROWTH = 1.6
 _MOST_LINES = 5000
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     line: TextLine
-    chances: Chances
+    sample: Array  # of the probabilities at each step
     is_sure: bool  # if not, a quick reading needs another at full height
+
+    @property
+    def chances(self) -> Chances:
+        return chances_of(self.sample)
 
 
 def resized(pixels: Array, width: int, height: int) -> Array:
@@ -199,4 +204,4 @@ class Ocr:
         # A lost space does not lower the score.
         spaces = np.count_nonzero(np.diff(probabilities[:, -1] > _POSSIBLE_SPACE, prepend=False, append=False)) // 2
         is_sure = line.score > _SURE and len(line.text) > 1 and spaces <= line.text.count(" ")
-        return Reading(line, chances_of(probabilities), bool(is_sure))
+        return Reading(line, sampled(probabilities), bool(is_sure))

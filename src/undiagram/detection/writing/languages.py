@@ -12,7 +12,6 @@ from PIL import Image
 from undiagram import geometry
 from undiagram.box_index import BoxIndex
 from undiagram.detection.ocr import Ocr, crop
-from undiagram.detection.writing.model import chances_of
 from undiagram.drawing.parts import TextLine
 from undiagram.geometry import Array
 from undiagram.runtime.tesseract import words_in
@@ -87,7 +86,7 @@ class LanguageReader:
     def preferred(self, ours: TextLine) -> TextLine:
         """Latin words among the others stay ours, since Tesseract would spell them in the named language."""
         theirs = self._reading(ours.quad)
-        is_unknown = chances_of(self._ocr.probabilities(self._pixels, ours.quad)).unknown_script > _UNKNOWN
+        is_unknown = self._ocr.read(self._pixels, ours.quad).chances.unknown_script > _UNKNOWN
         if not theirs:
             return TextLine(ours.quad, "", 0.0) if is_unknown and len(ours.text) > 1 else ours
         has_new_letters = theirs.score > _SURE_OF_THEIRS and not self._known.issuperset(theirs.text)

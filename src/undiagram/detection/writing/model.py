@@ -19,9 +19,14 @@ class Chances(NamedTuple):
     unknown_script: float
 
 
-def step_features(probabilities: Array) -> Array:
+def sampled(probabilities: Array) -> Array:
+    """The columns that the model needs, which are few enough to keep."""
+    return probabilities[:, _CHARACTERS]
+
+
+def step_features(sample: Array) -> Array:
     """A row for each step along a line."""
-    scores = np.log(np.maximum(probabilities[:, _CHARACTERS], 1e-35))
+    scores = np.log(np.maximum(sample, 1e-35))
     centred: Array = scores - scores.mean(1, keepdims=True)
     return centred
 
@@ -32,10 +37,10 @@ def _layers() -> dict[str, Array]:
         return dict(stored)
 
 
-def chances_of(probabilities: Array) -> Chances:
+def chances_of(sample: Array) -> Chances:
     layers = _layers()
     # A matrix product of this size wakes BLAS's threads, which then spin on the cores that OCR needs.
-    sums = np.einsum("sc,ch->sh", step_features(probabilities), layers["hidden"])
+    sums = np.einsum("sc,ch->sh", step_features(sample), layers["hidden"])
     hidden = np.maximum(sums + layers["hidden_bias"], 0)
     scores = (hidden @ layers["output"] + layers["output_bias"]).mean(0)
     return Chances(*np.exp(scores - np.logaddexp.reduce(scores)).tolist())

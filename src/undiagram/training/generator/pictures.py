@@ -60,12 +60,16 @@ def _line_drawing(scene: Scene, picture: Array) -> Array:
     return np.dstack([ink, to_bytes(edges * rng.uniform(0.6, 1))])
 
 
-def _on_background(picture: Array, background: Array) -> Array:
+def _paste(picture: Array, background: Array) -> None:
+    """In its middle."""
     height, width = picture.shape[:2]
     top, left = (background.shape[0] - height) // 2, (background.shape[1] - width) // 2
     window, alpha = background[top : top + height, left : left + width], picture[..., 3:] / 255
     window += (picture[..., :3] - window) * alpha
-    return np.dstack([to_bytes(background), np.full(background.shape[:2], 255, np.uint8)])
+
+
+def _opaque(colours: Array) -> Array:
+    return np.dstack([to_bytes(colours), np.full(colours.shape[:2], 255, np.uint8)])
 
 
 def _framed(rng: RandomGenerator, picture: Array, round_share: float) -> Array:
@@ -98,13 +102,13 @@ def _landscape(scene: Scene, side: int) -> Array:
     land = sketches.sketch(scene, side, "strata")
     height, width = max(len(land), round(side * rng.uniform(0.55, 1))), land.shape[1]
     sky = noise(rng, height, width, 0.5) * rng.uniform(0, 14) + paint.mixed(paint.any_colour(rng), paint.WHITE, 0.5)
-    _on_background(_shaded(rng, land) if rng.chance(0.5) else land, sky[-len(land) :])
+    _paste(_shaded(rng, land) if rng.chance(0.5) else land, sky[-len(land) :])
     for _ in range(rng.randint(0, 7)):
         thing = _fitted(scene.assets.picture(rng, "nature"), height * rng.scale(0.1, 0.45))
         top, left = (rng.randint(0, room - extent) for room, extent in zip((height, width), thing.shape, strict=False))
-        _on_background(thing, sky[top : top + len(thing), left : left + thing.shape[1]])
+        _paste(thing, sky[top : top + len(thing), left : left + thing.shape[1]])
     faded = sky + (scene.theme.background - sky) * rng.uniform(0.1, 0.5)  # so that lines show on it
-    return np.dstack([to_bytes(faded), np.full((height, width), 255, np.uint8)])
+    return _opaque(faded)
 
 
 def make_picture(scene: Scene, kind: str, side: float) -> Array:
@@ -133,12 +137,14 @@ def make_picture(scene: Scene, kind: str, side: float) -> Array:
             return _recoloured(picture, paint.legible(colour, scene.theme.background, 0.2))
         case "tile":
             background: Array = np.full((pixels, pixels, 3), rng.choice((paint.vivid, paint.deep))(rng), np.float32)
-            return _framed(rng, _on_background(_recoloured(picture, paint.WHITE), background), 0.25)
+            _paste(_recoloured(picture, paint.WHITE), background)
+            return _framed(rng, _opaque(background), 0.25)
         case "photo":
             height, width = (max(extent, round(pixels * rng.uniform(0.65, 1))) for extent in picture.shape[:2])
             background = noise(rng, height, width, rng.uniform(0.4, 1)) * rng.uniform(5, 35)
             background += np.array(paint.mixed(paint.any_colour(rng), (110, 110, 90), rng.random()))
-            return _framed(rng, _on_background(_shaded(rng, picture), background), 0.35)
+            _paste(_shaded(rng, picture), background)
+            return _framed(rng, _opaque(background), 0.35)
     return picture
 
 

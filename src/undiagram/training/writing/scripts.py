@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 
 from undiagram import geometry
 from undiagram.detection.ocr import Ocr
-from undiagram.detection.writing.model import step_features
+from undiagram.detection.writing.model import sampled, step_features
 from undiagram.geometry import Array
 from undiagram.training.writing.handwritten_lines import lettered_pages, pixels_of
 from undiagram.training.writing.printed_lines import KNOWN, UNKNOWN, Fonts, phrase, symbols
@@ -52,7 +52,7 @@ def _examples(sketches: Path, fonts: Fonts) -> tuple[Array, Array]:
     features, labels = [], []
     for samples in (_by_hand(random, sketches), _in_print(random, fonts)):
         for pixels, quad, label in samples:
-            steps = step_features(ocr.probabilities(pixels, quad))
+            steps = step_features(sampled(ocr.probabilities(pixels, quad)))
             features.append(steps[np.linspace(0, len(steps) - 1, _STEPS_PER_LINE).round().astype(int)])
             labels.append(label)
     return np.array(features), np.array(labels)
