@@ -101,6 +101,7 @@ def test_outputs_come_in_the_order_that_they_are_asked_for(order):
 def test_a_detectors_channels_are_picked_by_name(metadata, tmp_path, monkeypatch):
     assert Model(SHIPPED / DETECTOR).metadata["outputs"].split() == list(channels.NAMES)
     path, pixels = copy_with(SHIPPED / DETECTOR, tmp_path, metadata), np.asarray(image("a -> b"))
+    monkeypatch.setattr("undiagram.detection.detector.with_long_lines", lambda maps: maps)  # it needs the true order
     before = predict_maps(Model(path), pixels).values
     monkeypatch.setattr(channels, "NAMES", channels.NAMES[::-1])
     assert np.array_equal(predict_maps(Model(path), pixels).values, before[::-1])

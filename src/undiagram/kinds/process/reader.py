@@ -16,6 +16,7 @@ from undiagram.kinds.draft import Draft
 from undiagram.kinds.evidence import Evidence
 from undiagram.kinds.process import specks
 from undiagram.kinds.process.boundary_events import add_boundary_events
+from undiagram.kinds.process.hidden_tasks import add_hidden_tasks
 from undiagram.kinds.process.lanes import Lane, find_lanes
 from undiagram.kinds.symbols import Symbol, settle_symbols
 from undiagram.relations.candidates import Candidate
@@ -119,6 +120,7 @@ def read(evidence: Evidence) -> ParseGraph:
     symbols = settle_symbols(draft)
     if maps := evidence.drawing.maps:
         symbols |= dict.fromkeys(add_boundary_events(draft, maps.pixels), Symbol("ellipse"))
+        add_hidden_tasks(draft, maps.pixels, symbols)
     _join_shapes(draft)
     _drop_stubs(draft)
     _add_lanes(draft)

@@ -15,7 +15,7 @@ from undiagram.geometry import Array
 from undiagram.linking.constituents import End, FoundArrow
 from undiagram.linking.tracing.routes import Route
 
-_LIKELY = 0.4
+_LIKELY, _POSSIBLE_HEAD = 0.4, 0.25
 _REACH, _TOUCH = 14, 6  # pixels
 _FACING = 0.85  # a cosine
 _CLEAR_COST, _CLEAR_COST_PER_PIXEL = 2.0, 0.01  # of following the rest of a line
@@ -99,7 +99,8 @@ def _with_head_at(stop: End, line: FoundArrow, score: float) -> FoundArrow:
 
 def _directed(line: FoundArrow, heads: list[End]) -> FoundArrow:
     """A line without heads at its ends, by those on its way."""
-    stops = [end for end in line.ends if any(h.score > _LIKELY and _runs_on(_towards(line, end), h) for h in heads)]
+    heads = [head for head in heads if head.score > _POSSIBLE_HEAD]
+    stops = [end for end in line.ends if any(_runs_on(_towards(line, end), head) for head in heads)]
     return _with_head_at(stops[0], line, line.score) if len(stops) == 1 else line
 
 
