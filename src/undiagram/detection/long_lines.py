@@ -6,7 +6,7 @@ import numpy as np
 from undiagram import geometry
 from undiagram.drawing import channels
 from undiagram.drawing.channels import STRIDE
-from undiagram.drawing.maps import Maps
+from undiagram.drawing.maps import Maps, cell_centres
 from undiagram.geometry import Array
 
 _FAINT, _POSSIBLE, _CLEAR = 0.1, 0.25, 0.85
@@ -21,9 +21,9 @@ def _unexplained_ink(maps: Maps) -> Array:
     """The cells with a thin dark line that the detector takes for nothing at all."""
     grey = cv2.cvtColor(maps.pixels, cv2.COLOR_RGB2GRAY)
     contrast = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((7, 7), np.uint8))
-    is_inked = cv2.dilate(contrast, np.ones((STRIDE, STRIDE), np.uint8), anchor=(0, 0))[::STRIDE, ::STRIDE]
+    strongest = cv2.dilate(contrast, np.ones((STRIDE, STRIDE), np.uint8), anchor=(0, 0))[::STRIDE, ::STRIDE]
     known = maps.values[channels.AREAS].max(0)
-    unexplained: Array = (is_inked > _LEAST_CONTRAST) & (cv2.dilate(known, _AROUND) < 2 * _FAINT)
+    unexplained: Array = (strongest > _LEAST_CONTRAST) & (cv2.dilate(known, _AROUND) < 2 * _FAINT)
     return unexplained
 
 
@@ -44,7 +44,7 @@ def _tips(contour: Array) -> list[tuple[Array, Array]]:
     order = np.roll(np.arange(len(contour)), -int(is_tip.argmin()))
     runs = np.flatnonzero(np.diff(is_tip[order], append=False, prepend=False)).reshape(-1, 2)
     middles = order[runs.sum(1) // 2]
-    return [((contour[n] + 0.5) * STRIDE, geometry.unit(2 * contour[n] - before[n] - after[n])) for n in middles]
+    return [(cell_centres(*contour[n, ::-1]), geometry.unit(2 * contour[n] - before[n] - after[n])) for n in middles]
 
 
 def _goes_on(maps: Maps, tip: Array, outward: Array) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
@@ -45,7 +45,7 @@ class Reading:
     sample: Array  # of the probabilities at each step
     is_sure: bool  # if not, a quick reading needs another at full height
 
-    @property
+    @cached_property
     def chances(self) -> Chances:
         return chances_of(self.sample)
 
